@@ -1,0 +1,64 @@
+"""MNIST: 60,000 digits to train on and 10,000 to test on, by LeCun, Cortes and Burges.
+
+The build puts the four official files, gzipped, in `FOLDER`. In the browser the page fetches them
+and hands them to `install`.
+"""
+
+import functools
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from pynn.dataset import Dataset
+from pynn.errors import PynnError
+from pynn.linalg import Array
+
+FOLDER = Path(__file__).parent.parent / "assets" / "mnist"
+FILES = {
+    "train-images-idx3-ubyte": (60_000, 28, 28),
+    "train-labels-idx1-ubyte": (60_000,),
+    "t10k-images-idx3-ubyte": (10_000, 28, 28),
+    "t10k-labels-idx1-ubyte": (10_000,),
+}
+SAMPLE = FOLDER / "sample.npz"
+SAMPLE_SIZE = 500
+
+_installed: Dataset | None = None
+
+
+def _unpack(name: str, content: bytes) -> Array:
+    shape = FILES[name]
+    header = 4 + 4 * len(shape)
+    try:  # given the size, zlib allocates once; growing would leave a tab's heap twice as large
+        raw = zlib.decompress(content, wbits=31, bufsize=header + int(np.prod(shape)) + 1)
+        return np.frombuffer(raw, np.uint8, offset=header).reshape(shape)
+    except (zlib.error, ValueError):
+        raise PynnError(f"MNIST's file {name} is damaged or cut short.") from None
+
+
+def install(files: Mapping[str, bytes]) -> Dataset:
+    """Make these gzipped files, by their official names, the ones that `load_mnist` returns."""
+    global _installed
+    images, labels, test_images, test_labels = (_unpack(name, files[name]) for name in FILES)
+    test = Dataset(test_images, test_labels.astype(np.int32))
+    _installed = Dataset(images, labels.astype(np.int32), test=test)
+    return _installed
+
+
+def load_mnist() -> Dataset:
+    """The training set, with the test set as its `.test`. Images are kept as uint8."""
+    if _installed is not None:
+        return _installed
+    try:
+        return install({name: (FOLDER / f"{name}.gz").read_bytes() for name in FILES})
+    except FileNotFoundError:
+        raise PynnError("MNIST is not here yet. In a clone, run: python3 build.py site") from None
+
+
+@functools.cache
+def sample() -> Dataset:
+    """The first 500 test digits. They come with the page, so they are there before MNIST is."""
+    with np.load(SAMPLE) as arrays:
+        return Dataset(arrays["images"], arrays["labels"].astype(np.int32))
