@@ -1,0 +1,141 @@
+"""Reading pen strokes: from lists of (x, y) points to MNIST's frame, and on to a number."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pynn.errors import PynnError
+from pynn.ink.frame import SIZE, centre
+from pynn.ink.grouping import group
+from pynn.ink.raster import PEN, bounds, extent, fitted, placed, rasterise
+from pynn.ink.reading import UNKNOWN, Box, Digit, Reading, judge
+from pynn.linalg import Array
+from pynn.network import Network
+from pynn.parsing import choice
+
+Strokes: TypeAlias = Iterable[ArrayLike]
+
+STAGES = ("crop", "pen", "centre")
+"""In order: scale the ink to fit 20×20, redraw it with an even pen, centre it by mass."""
+MAX_POINTS = 200_000
+MAX_STROKES = 1_000
+MAX_COORDINATE = 1e15
+TAP = 0.02
+"""Ink that spans no more than this share of the pad's shorter side is a dot."""
+MAX_PEN = 12.0
+"""In pixels. A pad's pen, enlarged along with a tiny digit, stops growing here."""
+
+
+@dataclass(frozen=True)
+class Pad:
+    """The surface drawn on, from (0, 0), and the width of its pen, all in the strokes' unit."""
+
+    width: float
+    height: float
+    pen: float
+
+    def __post_init__(self) -> None:
+        if not all(0 < size < math.inf for size in (self.width, self.height, self.pen)):
+            raise PynnError("A pad's width, height and pen must be numbers above zero.")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DrawnDigit(Digit):
+    strokes: Sequence[Array]
+    """The strokes that make this digit."""
+
+
+def checked(strokes: Strokes) -> list[Array]:
+    """Each stroke that has any points, as an (n, 2) array."""
+    if not isinstance(strokes, Iterable):
+        raise PynnError("Strokes must be a list of strokes, each a list of (x, y) points.")
+    kept, total = [], 0
+    for place, stroke in enumerate(strokes, 1):
+        try:
+            points = np.asarray(stroke, np.float64)
+        except (TypeError, ValueError, OverflowError):
+            points = np.zeros(1)
+        if points.size and (points.ndim != 2 or points.shape[1] != 2):
+            raise PynnError(f"Stroke {place} is not a list of (x, y) points.")
+        total += points.size // 2
+        if place > MAX_STROKES or total > MAX_POINTS:
+            raise PynnError(
+                f"A drawing may have up to {MAX_STROKES:,} strokes and {MAX_POINTS:,} points."
+            )
+        if not (abs(points) <= MAX_COORDINATE).all():
+            raise PynnError(f"Stroke {place} has a coordinate that is NaN, infinite or enormous.")
+        if points.size:
+            kept.append(points)
+    return kept
+
+
+def _skipped(skip: Collection[str], pad: Pad | None) -> set[str]:
+    names = {choice(name, "stage", STAGES) for name in ([skip] if isinstance(skip, str) else skip)}
+    if pad is None and names - {"centre"}:
+        raise PynnError("Skipping the crop or the pen stage needs the pad's size.")
+    return names
+
+
+def _is_dot(strokes: Sequence[Array], pad: Pad | None) -> bool:
+    return extent(bounds(strokes)) <= (TAP * min(pad.width, pad.height) if pad else 0)
+
+
+def _frame(strokes: Sequence[Array], pad: Pad | None, skip: Collection[str]) -> Array:
+    if not strokes:
+        return np.zeros((SIZE, SIZE), np.float32)
+    if pad and ("crop" in skip or _is_dot(strokes, pad)):  # enlarged, a tap's jitter is a shape
+        lines, scale = placed(strokes, Box(0, 0, pad.width, pad.height), SIZE)
+    else:
+        lines, scale = fitted(strokes)
+    frame = rasterise(lines, min(pad.pen * scale, MAX_PEN) if pad and "pen" in skip else PEN)
+    return frame if "centre" in skip else centre(frame)
+
+
+def frame_strokes(strokes: Strokes, *, pad: Pad | None = None, skip: Collection[str] = ()) -> Array:
+    """All these strokes as one 28×28 float32 input, leaving out the `STAGES` named in `skip`."""
+    return _frame(checked(strokes), pad, _skipped(skip, pad))
+
+
+def stage_pictures(strokes: Strokes, pad: Pad, skip: Collection[str] = ()) -> dict[str, Array]:
+    """One digit at 28×28 as it was `drawn`, then after each stage. The last is the input."""
+    lines, skipped = checked(strokes), _skipped(skip, pad)
+    return {
+        name: _frame(lines, pad, skipped.union(STAGES[done:]))
+        for done, name in enumerate(("drawn", *STAGES))
+    }
+
+
+def read_strokes(
+    strokes: Strokes,
+    net: Network | None = None,
+    *,
+    pad: Pad | None = None,
+    skip: Collection[str] = (),
+) -> Reading:
+    """Read a digit, a number or several lines. Strokes are lists of (x, y), y down, in any unit.
+
+    `net` is any network that takes 28×28 images; left out, it is the shipped reader. Knowing the
+    `pad` tells a tap from a tiny digit, and allows `STAGES` to be skipped. Each digit of the result
+    is a `DrawnDigit`.
+    """
+    ink, skipped = checked(strokes), _skipped(skip, pad)
+    if not ink:
+        return Reading()
+    marks = [stroke for stroke in ink if not _is_dot([stroke], pad)]
+    lines = group(marks) if marks else [[ink]]
+    parts = [part for line in lines for part in line]
+    digits = judge(
+        [_frame(part, pad, skipped) for part in parts],
+        [bounds(part) for part in parts],
+        [number for number, line in enumerate(lines) for _ in line],
+        net,
+    )
+    if not marks:
+        digits = [replace(digits[0], text=UNKNOWN, confidence=0.0, runner_up=None)]
+    return Reading(
+        tuple(DrawnDigit(**vars(d), strokes=part) for d, part in zip(digits, parts, strict=True))
+    )
