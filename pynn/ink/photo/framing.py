@@ -1,0 +1,64 @@
+"""A mark in MNIST's frame, with its strokes made as wide as the ones that networks learn from."""
+
+import math
+
+import numpy as np
+
+from pynn.ink.frame import FIT, to_frame
+from pynn.ink.photo.marks import Mark
+from pynn.linalg import Array
+
+CANVAS = 54  # a mark is redrawn about this large before its pen is changed
+THINNEST, THICKEST = 2.2, 3.4  # in pixels of the frame; strokes in between are left as they are
+
+
+def _canvas(mark: Mark) -> Array:
+    """The mark as a picture, with a blank border. A pixel is shared by the four it lands on."""
+    scale = min(1.0, CANVAS / mark.size)
+    x = (mark.x - (mark.box.left + 0.5)) * scale + 1
+    y = (mark.y - (mark.box.top + 0.5)) * scale + 1
+    column, row = x.astype(np.intp), y.astype(np.intp)
+    height, width = int(row.max()) + 3, int(column.max()) + 3
+    right, at = x - column, row * width + column
+    lower = mark.ink * (y - row)
+    upper = mark.ink - lower
+    canvas = np.bincount(
+        np.concatenate([at, at + 1, at + width, at + width + 1]),
+        np.concatenate([upper * (1 - right), upper * right, lower * (1 - right), lower * right]),
+        height * width,
+    ).reshape(height, width)
+    full = 0.85 * float(np.median(canvas[canvas > 0.5 * canvas.max()]))
+    canvas = np.minimum(canvas / full, 1).astype(np.float32)
+    zoom = max(1, round(CANVAS / mark.size))
+    return canvas.repeat(zoom, axis=0).repeat(zoom, axis=1)
+
+
+def _stroke_width(canvas: Array) -> float:
+    """A stroke's area is its width times its length, and its outline is twice its length."""
+    outline = (np.abs(np.diff(canvas, axis=0)).sum() + np.abs(np.diff(canvas, axis=1)).sum()) / 1.25
+    return float(2 * canvas.sum() / outline)
+
+
+def _grow(canvas: Array, pixels: float) -> Array:
+    """Move every edge outwards by this many pixels, or inwards if it is negative."""
+    pick = np.maximum if pixels > 0 else np.minimum
+    steps = math.ceil(abs(pixels))
+    canvas = np.pad(canvas, 2 * steps)
+    for step in range(steps):
+        across = pick(pick(canvas[:, :-2], canvas[:, 2:]), canvas[:, 1:-1])
+        tall = across if step % 2 else canvas[:, 1:-1]  # crosses and squares in turn: a round pen
+        moved = pick(pick(tall[:-2], tall[2:]), across[1:-1])
+        canvas = canvas[1:-1, 1:-1]
+        canvas = canvas + (moved - canvas) * min(abs(pixels) - step, 1)
+    return canvas
+
+
+def frame_mark(mark: Mark) -> Array:
+    """The 28×28 float32 input for this mark."""
+    canvas = _canvas(mark)
+    width = _stroke_width(canvas)
+    between_ends = max(canvas.shape) - 2 - width
+    thinnest, thickest = (between_ends * pen / (FIT - pen) for pen in (THINNEST, THICKEST))
+    wanted = max(min(max(width, thinnest), thickest), 0.65 * width)  # a blob stays a blob
+    canvas = _grow(canvas, (wanted - width) / 2)
+    return to_frame(canvas * (canvas > 0.15 * canvas.max()))

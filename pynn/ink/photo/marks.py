@@ -1,0 +1,72 @@
+"""A mark: some ink, held as the places of its pixels, so that it can be turned, cut and joined."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pynn.ink.reading import Box
+from pynn.linalg import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    x: Array  # float32: the middle of each pixel
+    y: Array
+    ink: Array  # float32, 0 to 1: how much of each pixel is covered
+    doubtful: bool = False  # it may belong to the scene round the paper
+
+    @cached_property
+    def box(self) -> Box:
+        x, y = self.x, self.y
+        return Box(*map(float, (x.min() - 0.5, y.min() - 0.5, x.max() + 0.5, y.max() + 0.5)))
+
+    @property
+    def width(self) -> float:
+        return self.box.right - self.box.left
+
+    @property
+    def height(self) -> float:
+        return self.box.bottom - self.box.top
+
+    @property
+    def size(self) -> float:
+        return max(self.width, self.height)
+
+    def turned(self, angle: float) -> "Mark":
+        """Turned about the origin, so that a line that slopes down by `angle` becomes level."""
+        if not angle:
+            return self
+        cos, sin = math.cos(angle), math.sin(angle)
+        x, y = self.x * cos + self.y * sin, self.y * cos - self.x * sin
+        return Mark(x, y, self.ink, self.doubtful)
+
+    def part(self, keep: Array) -> "Mark":
+        return Mark(self.x[keep], self.y[keep], self.ink[keep], self.doubtful)
+
+
+def join(marks: Sequence[Mark]) -> Mark:
+    if len(marks) == 1:
+        return marks[0]
+    x, y, ink = (np.concatenate([getattr(m, name) for m in marks]) for name in ("x", "y", "ink"))
+    return Mark(x, y, ink, max(marks, key=lambda mark: len(mark.x)).doubtful)
+
+
+def boxes_of(marks: Sequence[Mark]) -> Array:
+    """Four rows: the marks' lefts, tops, rights and bottoms."""
+    return np.array([mark.box for mark in marks], np.float32).T
+
+
+def typical(values: Array, weights: Array) -> float:
+    """The weighted median."""
+    order = np.argsort(values)
+    tally = np.cumsum(weights[order], dtype=np.float64)
+    return float(values[order[np.searchsorted(tally, tally[-1] / 2)]])
+
+
+def typical_height(marks: Sequence[Mark]) -> float:
+    """How tall the digits are. Tall marks count for more, as the short ones may be fragments."""
+    heights = np.array([mark.height for mark in marks])
+    return typical(heights, heights)
