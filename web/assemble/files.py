@@ -1,0 +1,74 @@
+"""Where the build keeps things, and how it packs them."""
+
+import gzip
+import hashlib
+import io
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TypedDict
+
+WEB = Path(__file__).resolve().parent.parent
+ROOT = WEB.parent
+MODULES = WEB / "node_modules"
+CACHE = ROOT / ".cache"
+
+
+class Asset(TypedDict):
+    path: str
+    size: int
+
+
+def digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
+
+
+def cached(name: str, inputs: Iterable[bytes], make: Callable[[Path], None]) -> Path:
+    """The folder that `make` fills. It is made again only when the inputs change."""
+    folder = CACHE / f"{name}-{digest(*inputs)}"
+    if not folder.exists():
+        CACHE.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:  # a broken-off step leaves nothing
+            (work := Path(scratch) / name).mkdir()
+            make(work)
+            if not folder.exists():
+                work.rename(folder)
+    return folder
+
+
+def node(script: str, *arguments: str | Path) -> None:
+    program = shutil.which("node") or "node"
+    subprocess.run([program, WEB / "assemble" / script, *arguments], check=True, cwd=WEB)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """An uncompressed, reproducible zip. Gzipped whole it is smaller, and quicker to open."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name])
+    return buffer.getvalue()
+
+
+def unzipped(path: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
+
+
+def gzipped(content: bytes, level: int = 9) -> bytes:
+    return gzip.compress(content, level, mtime=0)
+
+
+def publish(site: Path, path: str, content: bytes) -> Asset:
+    """Write a file under a name that holds its hash, so that no cache can serve a stale one.
+
+    Gzipped files are named `.bin`: some hosts unpack a `.gz` in transit, and others pack nothing.
+    """
+    stem, _, suffix = path.rpartition(".")
+    target = site / f"{stem}-{digest(content)}.{suffix}"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(content)
+    return {"path": target.relative_to(site).as_posix(), "size": len(content)}

@@ -1,0 +1,32 @@
+import "./probabilities.css";
+import { percent } from "./format";
+
+const DIGITS = [..."0123456789"];
+
+interface Props {
+  /** One share for each class. Left out, the bars are empty. */
+  values?: ArrayLike<number>;
+  classes?: string[];
+}
+
+/** A bar for each class, the likeliest picked out. */
+export function Probabilities({ values, classes = DIGITS }: Props) {
+  const shares = Array.from(values ?? []);
+  const best = shares.indexOf(Math.max(...shares));
+  return (
+    <ol class="probabilities" aria-label="Probability of each class">
+      {classes.map((name, index) => {
+        const share = shares[index];
+        return (
+          <li key={index} class={index === best ? "best" : undefined} data-value={share}>
+            <b>{name}</b>
+            <i>
+              <i style={{ scale: `${share ?? 0} 1` }} />
+            </i>
+            <span>{share === undefined ? "–" : percent(share, 1)}</span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

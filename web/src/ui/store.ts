@@ -1,0 +1,38 @@
+// What the user keeps, in this browser's IndexedDB.
+
+import * as idb from "idb-keyval";
+
+let askedToPersist = false;
+
+/** A store of its own for one kind of thing. Every failure is a sentence for the user. */
+export function openStore<T>(name: string) {
+  let store: idb.UseStore | undefined;
+
+  async function attempt<R>(action: (store: idb.UseStore) => Promise<R>): Promise<R> {
+    try {
+      store ??= idb.createStore(`pynn-${name}`, name);
+      return await action(store);
+    } catch (error) {
+      store = undefined;
+      const full = error instanceof DOMException && error.name === "QuotaExceededError";
+      throw new Error(`This browser's storage is ${full ? "full" : "blocked"}.`, { cause: error });
+    }
+  }
+
+  function write(action: (store: idb.UseStore) => Promise<void>): Promise<void> {
+    // Without this, a browser may evict everything after a week with no visit.
+    if (!askedToPersist) navigator.storage?.persist?.().catch(() => {});
+    askedToPersist = true;
+    return attempt(action);
+  }
+
+  return {
+    get: (key: string) => attempt((s) => idb.get<T>(key, s)),
+    entries: () => attempt((s) => idb.entries<string, T>(s)),
+    set: (key: string, value: T) => write((s) => idb.set(key, value, s)),
+    /** Reads and writes in one transaction, so that another tab cannot come in between. */
+    update: (key: string, change: (old: T | undefined) => T) =>
+      write((s) => idb.update(key, change, s)),
+    delete: (...keys: string[]) => attempt((s) => idb.delMany(keys, s)),
+  };
+}
