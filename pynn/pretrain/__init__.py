@@ -1,0 +1,1 @@
+"""How the shipped models are made: `python -m pynn.pretrain [mlp|reader]`. Native only."""

@@ -1,0 +1,67 @@
+"""The pictures that are generated to train on, beside MNIST's."""
+
+import numpy as np
+
+from pynn.dataset import Dataset, as_inputs
+from pynn.initial import Rng
+from pynn.ink.frame import SIZE, centre, to_frame
+from pynn.ink.raster import PEN, fitted, rasterise
+from pynn.linalg import Array
+from pynn.pretrain.hand import write_digit
+from pynn.pretrain.junk import scribble
+
+JUNK = 10
+"""The label of ink that is no digit."""
+
+
+def _blurred(frame: Array, spread: float) -> Array:
+    places = np.arange(SIZE)
+    weights = np.exp(-(((places[:, None] - places) / spread) ** 2) / 2)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights @ frame @ weights.T
+
+
+def scanned(frame: Array, rng: Rng) -> Array:
+    """As if on paper: ink that fades and skips, a soft or a harsh lens, and perhaps a speck."""
+    pressure = _blurred(rng.normal(0, 1, frame.shape), rng.uniform(1, 3))
+    frame = frame * np.clip(1 + pressure / pressure.std() * rng.uniform(0, 0.35), 0.05, 1.2)
+    if rng.random() < 0.15:
+        top, left = rng.integers(3, SIZE - 4, 2)
+        frame[top : top + rng.integers(1, 3), left : left + rng.integers(1, 3)] += rng.random()
+    frame = _blurred(frame, rng.uniform(0.2, 0.8))
+    frame = np.minimum(frame / frame.max() * rng.uniform(0.9, 1.5), 1) ** rng.uniform(0.7, 1.4)
+    return frame * (frame > 0.04)
+
+
+def _picture(strokes: list[Array], rng: Rng) -> Array:
+    """Half as the pad draws them, and half with any pen on paper."""
+    on_pad = rng.random() < 0.5
+    pen = PEN if on_pad else rng.triangular(0.8, 1.9, 3.8)
+    frame = rasterise(fitted(strokes, pen)[0], pen)
+    return centre(frame if on_pad else scanned(frame, rng))
+
+
+def _pasted(mnist: Dataset, rng: Rng) -> Array:
+    """Junk in MNIST's own ink, lest that ink alone pass for a digit: pairs, pile-ups and blots."""
+    first, second, third = as_inputs(mnist.values[rng.integers(len(mnist), size=3)])
+    kind = rng.random()
+    if kind < 0.6:
+        return to_frame(np.hstack([image[:, image.any(axis=0)] for image in (first, second)]))
+    if kind < 0.8:
+        return to_frame(np.maximum(np.maximum(first.T, second[::-1]), third.T[::-1]))
+    blot = _blurred(rng.normal(0, 1, first.shape), rng.uniform(0.5, 5))
+    middle = np.hypot(*(np.indices(first.shape) - 13.5) * rng.uniform(0.9, 1.3, (2, 1, 1)))
+    return to_frame(np.clip(blot / blot.std() * rng.uniform(0, 2) + (11 - middle) / 2, 0, 1))
+
+
+def generate(digits: int, junk: int, mnist: Dataset, rng: Rng) -> Dataset:
+    """This many synthetic digits, followed by this many pictures labelled `JUNK`."""
+    labels = np.concatenate([np.arange(digits) % 10, np.full(junk, JUNK)])
+    images = np.empty((len(labels), SIZE, SIZE), np.uint8)
+    for index, label in enumerate(labels):
+        if label != JUNK:
+            frame = _picture(write_digit(label, rng), rng)
+        else:
+            frame = _pasted(mnist, rng) if rng.random() < 0.08 else _picture(scribble(rng), rng)
+        images[index] = np.rint(frame * 255)
+    return Dataset(images, labels)
