@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from pynn.simd.kernels import Kernels
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
-Pixels: TypeAlias = Array
-"""An array of uint8, where it matters that it is not float32."""
+Pixels: TypeAlias = np.ndarray[Any, np.dtype[np.uint8]]
 Shape: TypeAlias = tuple[int, ...]
 Formula = TypeVar("Formula", bound=Callable[..., Any])
 
@@ -62,14 +61,15 @@ def elementwise(formula: Formula) -> Formula:
     """Mark a function whose result at each position depends only on its inputs at that position.
 
     Natively it runs as written. In the browser it is one SIMD loop with no temporary arrays, traced
-    from this same function. Its first argument has the shape of the result, and each argument is
-    annotated `Array`, `Pixels` or `float`.
+    from this same function. Its first argument has the shape of the result. Arrays, annotated
+    `Array` or `Pixels`, come before plain numbers, annotated `float`.
     """
     FORMULAS.append(formula)
+    n = formula.__code__.co_argcount - list(formula.__annotations__.values()).count(float)
 
     @functools.wraps(formula)
     def run(*args: Any) -> Any:
-        return formula(*args) if _kernels is None else _kernels.apply(formula, args)
+        return formula(*args) if _kernels is None else _kernels.apply(formula, args[:n], args[n:])
 
     return cast(Formula, run)
 
@@ -89,4 +89,4 @@ def add_to(target: Array, a: Array) -> None:
     if _kernels is None:
         target += a
     else:
-        _kernels.apply(add.__wrapped__, (target, a), out=target)  # type: ignore[attr-defined]
+        _kernels.apply(add.__wrapped__, (target, a), (), None)  # type: ignore[attr-defined]

@@ -6,10 +6,12 @@
 from typing import Any
 
 import bridge
+import js
 from pyodide.ffi import create_proxy, to_js
 
-from pynn import app
+from pynn import app, linalg
 from pynn.app.wire import Message
+from pynn.simd.kernels import FOLDER, Kernels
 
 
 def to_page(message: Message) -> Any:
@@ -22,4 +24,6 @@ def handle(name: str, text: str, buffers: Any) -> Any:
     return to_page(app.handle(name, text, contents, lambda event: bridge.emit(to_page(event))))
 
 
+relaxed = js.WebAssembly.validate(to_js((FOLDER / "relaxed.wasm").read_bytes()))
+linalg.accelerate(Kernels(relaxed))
 bridge.serve(create_proxy(handle))

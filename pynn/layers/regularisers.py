@@ -8,7 +8,7 @@ from pynn.linalg import Array, column_sums, elementwise, multiply
 
 @elementwise
 def _dropout_mask(draws: Array, p: float, boost: float) -> Array:
-    return np.ones_like(draws) * boost * (draws >= p)
+    return (draws >= p).astype(np.float32) * boost
 
 
 class Dropout(Layer):

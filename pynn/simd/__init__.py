@@ -1,5 +1,5 @@
 """WebAssembly SIMD kernels for the browser, reached only through `pynn.linalg`.
 
-`product` and `loops` write them as text when the site is built, `module` gathers them, and
-`kernels` calls them in the tab.
+When the site is built, `product` and `loops` write them as text and `module` gathers them. In the
+tab, `kernels` calls them on NumPy's own buffers.
 """
