@@ -1,3 +1,58 @@
+import "./draw.css";
+import { models } from "../python/models";
+import { Alert } from "../ui/Alert";
+import { Input } from "./Input";
+import { chosenId, chosenModel, useHeldModel } from "./model";
+import { Result } from "./Result";
+import { useReading, useSubject } from "./reading";
+import { Surface } from "./Surface";
+
+function ModelChoice() {
+  return (
+    <select
+      aria-label="Model"
+      value={chosenModel.value.id}
+      onChange={({ currentTarget }) => {
+        chosenId.value = currentTarget.value;
+      }}
+    >
+      {models.value.map(({ id, label }) => (
+        <option key={id} value={id}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 export function Draw() {
-  return <h1>Draw</h1>;
+  const held = useHeldModel();
+  const model = held.value;
+  const { reading, error, busy } = useReading(model);
+  const subject = useSubject(reading);
+  const unusable = !model && !held.busy && held.error;
+  return (
+    <div class="draw">
+      <h1 class="visually-hidden">Draw a digit</h1>
+      <div class="draw-desk">
+        <Surface reading={reading} selected={subject?.index} />
+      </div>
+      <div class="draw-panels">
+        <Input reading={reading} subject={subject} />
+        <section class="card draw-reading" aria-labelledby="draw-reading">
+          <header class="row spread">
+            <h2 id="draw-reading">Read as</h2>
+            <ModelChoice />
+          </header>
+          <Result
+            reading={reading}
+            subject={subject}
+            classes={model?.classes}
+            busy={busy && !unusable}
+          />
+          <Alert>{unusable || error}</Alert>
+        </section>
+      </div>
+    </div>
+  );
 }

@@ -1,0 +1,103 @@
+import { useRef } from "preact/hooks";
+import { at } from "../python/tensor";
+import { reader } from "../python/worker";
+import { percent } from "../ui/format";
+import { penDown } from "../ui/ink";
+import { Picture } from "../ui/Picture";
+import { Probabilities } from "../ui/Probabilities";
+import { pickDigit, type Reading, type Subject } from "./reading";
+
+interface Props {
+  reading?: Reading;
+  subject?: Subject;
+  classes?: string[];
+  busy: boolean;
+}
+
+/** How sure the model is of one digit, in words. */
+function verdict({ text, confidence, runner_up, probabilities, best }: Subject, names: string[]) {
+  if (text === "?") return "? marks ink that this model does not take for any one digit.";
+  if (runner_up === null) return `${percent(confidence, 1)} sure of ${text}`;
+  const share = (index: number) => percent(probabilities[index] ?? 0);
+  return `A close call: ${text} (${share(best)}) or ${runner_up} (${share(names.indexOf(runner_up))})`;
+}
+
+function remark({ reading, subject, busy }: Props): string {
+  if (reading && subject) return verdict(subject, reading.model.classes);
+  if (reading) return "No handwriting was found in this image.";
+  if (!busy) return "Draw on the pad, or drop or paste a photo of a number.";
+  return reader.state.value === "ready" ? "Reading…" : "It will be read once Python is ready.";
+}
+
+/** Tells a screen reader the result, but only once the pen is up and the text has changed. */
+function Announcement(props: Props) {
+  const { current: said } = useRef({ text: "", words: "" });
+  const { reading, busy } = props;
+  const text = reading ? `Read as ${[...reading.text].join(" ") || "nothing"}.` : "";
+  if (!busy && !penDown.value && text !== said.text) {
+    said.text = text;
+    said.words = reading && reading.digits.length < 2 ? `${text} ${remark(props)}` : text;
+  }
+  return (
+    <p class="visually-hidden" role="status">
+      {said.words}
+    </p>
+  );
+}
+
+function Digits({ reading, selected }: { reading: Reading; selected?: number }) {
+  return (
+    <fieldset class="draw-choices draw-digits">
+      <legend class="visually-hidden">Digit to inspect</legend>
+      {reading.digits.map(({ text, confidence, runner_up }, index) => (
+        <label key={index}>
+          <input
+            type="radio"
+            name="draw-digit"
+            checked={index === selected}
+            onChange={() => pickDigit(index)}
+          />
+          <span aria-hidden="true">
+            <Picture plain tensor={at(reading.pixels, index)} limit={1} label="" />
+          </span>
+          <span>
+            <b>{text}</b>
+            {runner_up !== null && ` or ${runner_up}`}{" "}
+            <small>{text === "?" ? "no digit" : percent(confidence)}</small>
+          </span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+/** The text read, how sure that is, and each class's probability. */
+export function Result(props: Props) {
+  const { reading, subject, classes, busy } = props;
+  const text = reading?.text ?? "";
+  const lines = text.split("\n");
+  const span = Math.max(lines.length * 2, ...lines.map((line) => line.length));
+  return (
+    <>
+      <div class="draw-result">
+        <div class="draw-answer">
+          <p
+            class="draw-prediction"
+            data-testid="prediction"
+            aria-busy={busy}
+            tabIndex={span > 12 ? 0 : undefined}
+            style={{ "--span": span }}
+          >
+            {text}
+          </p>
+          <p class="note draw-remark">{remark(props)}</p>
+        </div>
+        <Probabilities values={subject?.probabilities} classes={classes} />
+      </div>
+      {reading && reading.digits.length > 1 && (
+        <Digits reading={reading} selected={subject?.index} />
+      )}
+      <Announcement {...props} />
+    </>
+  );
+}

@@ -1,0 +1,125 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Alert } from "../ui/Alert";
+import { FileButton } from "../ui/files";
+import { percent } from "../ui/format";
+import { PAD } from "../ui/ink";
+import { Pad } from "../ui/Pad";
+import { closePhoto, opening, openPhoto, photo, photoError } from "./photo";
+import { pickDigit, type Reading } from "./reading";
+
+/** With more digits than this, only the selected one's box has room for a label. */
+const MOST_LABELS = 24;
+
+/** Opens images that are dropped or pasted anywhere. True while one is held over the page. */
+function useIncomingImages(): boolean {
+  const [hovering, setHovering] = useState(false);
+  useEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const take = (event: Event, data: DataTransfer | null) => {
+      setHovering(false);
+      if (!data?.files.length) return;
+      event.preventDefault();
+      openPhoto([...data.files]);
+    };
+    const hover = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setHovering(true);
+    };
+    addEventListener("dragover", hover, { signal });
+    addEventListener("dragleave", (event) => event.relatedTarget || setHovering(false), { signal });
+    addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
+    addEventListener("paste", (event) => take(event, event.clipboardData), { signal });
+    return () => controller.abort();
+  }, []);
+  return hovering;
+}
+
+function Backdrop({ image, name }: { image: ImageData; name: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => canvas.current?.getContext("2d")?.putImageData(image, 0, 0), [image]);
+  const { width, height } = image;
+  return <canvas ref={canvas} width={width} height={height} role="img" aria-label={name} />;
+}
+
+interface Props {
+  reading?: Reading;
+  selected?: number;
+}
+
+/** A box round each digit. The list beside the prediction is their form for the keyboard. */
+function Boxes({ reading, selected }: Props & { reading: Reading }) {
+  const { width, height } = reading.photo?.image ?? PAD;
+  const margin = reading.photo ? width / 200 : PAD.pen;
+  const across = (x: number) => `${Math.max(0, (100 * x) / width)}%`;
+  const down = (y: number) => `${Math.max(0, (100 * y) / height)}%`;
+  return (
+    <div class="draw-boxes" aria-hidden="true">
+      {reading.digits.map(({ box: [left, top, right, bottom], text, confidence }, index) => (
+        <div
+          key={index}
+          class={index === selected ? "selected" : undefined}
+          style={{
+            left: across(left - margin),
+            top: down(top - margin),
+            right: across(width - right - margin),
+            bottom: down(height - bottom - margin),
+          }}
+          onPointerDown={() => pickDigit(index)}
+        >
+          {(index === selected || reading.digits.length <= MOST_LABELS) && (
+            <span>
+              <b>{text}</b> {text !== "?" && <small>{percent(confidence)}</small>}
+            </span>
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+/** The pad, and the ways to put an image on it. */
+export function Surface({ reading, selected }: Props) {
+  const hovering = useIncomingImages();
+  const shown = photo.value;
+  const { width, height } = shown?.image ?? PAD;
+  const wide = width / height / (PAD.width / PAD.height);
+  const tools = (
+    <>
+      <FileButton
+        icon="image"
+        onFiles={openPhoto}
+        input={{ accept: "image/*", "data-testid": "image-input" }}
+      >
+        Image
+      </FileButton>
+      <span class="draw-camera">
+        <FileButton
+          icon="camera"
+          onFiles={openPhoto}
+          input={{ accept: "image/*", capture: "environment" }}
+        >
+          Camera
+        </FileButton>
+      </span>
+    </>
+  );
+  return (
+    <section class="card draw-surface" aria-label="Drawing">
+      <Pad hint={shown ? "" : "Draw a digit, or a whole number"} tools={tools} onClear={closePhoto}>
+        <div
+          class={shown ? "draw-sheet photo" : "draw-sheet"}
+          style={{ width: `${100 * Math.min(1, wide)}%`, height: `${100 / Math.max(1, wide)}%` }}
+        >
+          {shown && <Backdrop image={shown.image} name={shown.name} />}
+          {reading && <Boxes reading={reading} selected={selected} />}
+        </div>
+        {(hovering || opening.value) && (
+          <p class="draw-veil">{hovering ? "Drop the image to read it" : "Opening the image…"}</p>
+        )}
+      </Pad>
+      <Alert>{photoError.value}</Alert>
+    </section>
+  );
+}

@@ -1,0 +1,33 @@
+// The model that Draw reads with.
+
+import { computed, signal } from "@preact/signals";
+import { type Model, models, provideModel } from "../python/models";
+import { type Answer, useAnswer } from "../python/useAnswer";
+import { reader } from "../python/worker";
+
+export const chosenId = signal("reader");
+/** The first model stands in for a choice that has been withdrawn. */
+export const chosenModel = computed(
+  () => (models.value.find(({ id }) => id === chosenId.value) ?? models.value[0]) as Model,
+);
+
+/** A model that the reader holds. It is a new object whenever the weights have changed. */
+export interface Held extends Model {
+  classes: string[];
+  parameters: number;
+  generation: number;
+}
+
+/** The chosen model, once the reader has it. While newer weights travel, the older ones answer. */
+export function useHeldModel(): Answer<Held> {
+  const model = chosenModel.value;
+  const generation = reader.generation.value;
+  const hold = async () => {
+    await provideModel(reader, model);
+    const { classes, parameters } = await reader.call("models.describe", { name: model.id });
+    return { ...model, classes, parameters, generation };
+  };
+  const answer = useAnswer(reader.state.value === "ready" ? hold : null, [model, generation]);
+  const current = answer.value?.id === model.id && answer.value.generation === generation;
+  return current ? answer : { busy: answer.busy, error: answer.error };
+}
