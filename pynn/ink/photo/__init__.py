@@ -4,21 +4,21 @@ prepare → pen → light → ruling → sifting → layout → segmenting, whic
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from pynn.ink.frame import SIZE
 from pynn.ink.photo.filters import shrink
 from pynn.ink.photo.framing import frame_mark
-from pynn.ink.photo.layout import find_lines, find_slope
 from pynn.ink.photo.light import Page, even_light, find_ink
 from pynn.ink.photo.marks import Mark, join
 from pynn.ink.photo.pen import find_pen
 from pynn.ink.photo.prepare import prepare
-from pynn.ink.photo.segmenting import Found, Segmenter
+from pynn.ink.photo.reading import read_marks
+from pynn.ink.photo.ruling import without_ruling
 from pynn.ink.photo.sifting import find_marks
-from pynn.ink.reading import UNKNOWN, Box, Reading
+from pynn.ink.reading import Reading
 from pynn.linalg import Array
 from pynn.network import Network
 
@@ -48,45 +48,7 @@ class Photo:
         }
 
     def read(self, net: Network | None = None) -> Reading:
-        if not self.marks:
-            return Reading()
-        segmenter = Segmenter(net)
-        slope = find_slope(self.marks)
-        lines = find_lines([mark.turned(slope) for mark in self.marks])
-        turn = _best_turn(max(lines, key=len)[:8], slope, segmenter)
-        read = [segmenter.read([mark.turned(turn - slope) for mark in line]) for line in lines]
-        return Reading(
-            tuple(
-                replace(digit, box=Box(*(self.factor * v for v in mark.turned(-turn).box)), line=n)
-                for n, line in enumerate(_without_clutter(read))
-                for mark, digit in line
-            )
-        )
-
-
-def _best_turn(line: Sequence[Mark], slope: float, segmenter: Segmenter) -> float:
-    """On a sloping line the digits may lean with it or stand upright: try, and see what reads."""
-    if abs(slope) < 0.1:
-        return 0.0
-    return max(
-        (slope, slope / 2, 0.0),
-        key=lambda turn: segmenter.group([mark.turned(turn - slope) for mark in line])[0],
-    )
-
-
-def _without_clutter(lines: list[list[Found]]) -> list[list[Found]]:
-    sure = [
-        f.mark.height
-        for line in lines
-        for f in line
-        if f.digit.text != UNKNOWN and not f.mark.doubtful
-    ]
-    if sure:
-        lines = [
-            [f for f in line if not (f.mark.doubtful and f.digit.text == UNKNOWN)] for line in lines
-        ]
-    tallest = max(f.mark.size for line in lines for f in line)
-    return [line for line in lines if line and (len(line) > 1 or line[0].mark.size > 0.4 * tallest)]
+        return read_marks(self.marks, net, self.factor)
 
 
 def examine(pixels: Array) -> Photo:
@@ -95,7 +57,8 @@ def examine(pixels: Array) -> Photo:
     pen = find_pen(planes)
     further = max(1, min(int(pen.width / 4), max(planes.shape) // 400, *planes.shape[1:]))
     planes = shrink(planes, further)  # a broad pen needs fewer pixels, and they are less noisy
-    page = even_light(255 - planes if pen.light else planes, pen.width / further)
+    dark_ink = planes ^ np.where(pen.lighter, 255, 0).astype(np.uint8)[:, None, None]
+    page = without_ruling(even_light(dark_ink, pen.width / further))
     return Photo(planes, page, find_marks(page, find_ink(page)), factor * further)
 
 

@@ -34,6 +34,15 @@ def soften(image: Array) -> Array:
     return ((pairs[..., 1:] + pairs[..., :-1]) >> 4).astype(np.uint8)
 
 
+def without_glints(image: Array) -> Array:
+    """Take out whatever is bright and only one pixel wide."""
+    for pick, ends in ((np.minimum, (0, 1)), (np.maximum, (1, 0))):
+        image = np.pad(image, [(0, 0)] * (image.ndim - 2) + [ends] * 2, mode="edge")
+        image = pick(image[..., 1:, :], image[..., :-1, :])
+        image = pick(image[..., 1:], image[..., :-1])
+    return image
+
+
 def _slide(pick: np.ufunc, image: Array, reach: int) -> Array:
     """`pick` over a square window. Each pass doubles the window, so a wide one costs little."""
     image, size, covered = _pad(image, reach), 2 * reach + 1, 1

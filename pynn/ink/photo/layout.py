@@ -7,7 +7,7 @@ import numpy as np
 from pynn.ink.photo.marks import Mark, boxes_of, typical, typical_height
 from pynn.ink.photo.regions import connect
 
-STEEPEST = 56  # degrees; digits that are lined up more steeply are a column, one to a line
+STEEPEST = 0.92  # radians; digits that are lined up more steeply are a column, one to a line
 SAMPLE = 100
 
 
@@ -22,10 +22,11 @@ def find_slope(marks: Sequence[Mark]) -> float:
     distance = np.hypot(dx, dy)
     near = (dx > 0) & (distance > 0.4) & (distance < 6)
     dx, dy, distance = dx[near], dy[near], distance[near]
-    angles = np.radians(np.arange(-STEEPEST, STEEPEST + 1, 2))
+    angles = np.radians(np.arange(-70, 71, 2))
     off_line = dy * np.cos(angles)[:, None] - dx * np.sin(angles)[:, None]
     support = (np.exp(-((off_line / 0.25) ** 2)) / (1 + distance)).sum(axis=1) * np.cos(angles)
-    return float(angles[support.argmax()]) if support.max() > 0.15 else 0.0
+    best = float(angles[support.argmax()])
+    return best if support.max() > 0.15 and abs(best) < STEEPEST else 0.0
 
 
 def _chain(marks: Sequence[Mark]) -> list[list[Mark]]:
@@ -71,3 +72,29 @@ def find_lines(marks: Sequence[Mark]) -> list[list[Mark]]:
             (homes[distance.argmin()] if distance.min() < 1 else marks).append(mark)
         lines += found
     return sorted(lines, key=lambda line: float(boxes_of(line)[1::2].mean()))
+
+
+def line_height(line: Sequence[Mark]) -> float:
+    """How tall a line's digits are, though some may be in pieces, one above another."""
+    left, top, right, bottom = boxes_of(line[:SAMPLE])
+    shared = np.minimum(right[:, None], right) - np.maximum(left[:, None], left)
+    stacked = shared > 0.4 * np.minimum((right - left)[:, None], right - left)
+    tops = np.where(stacked, top, np.inf).min(axis=1)
+    return typical(np.where(stacked, bottom, -np.inf).max(axis=1) - tops, bottom - top)
+
+
+def without_frames(marks: Sequence[Mark]) -> list[Mark]:
+    """Leave out any box or ring that is drawn round other marks."""
+    left, top, right, bottom = boxes_of(marks)
+    x, y, size = (left + right) / 2, (top + bottom) / 2, np.maximum(right - left, bottom - top)
+
+    def is_frame(mark: Mark) -> bool:
+        box = mark.box
+        inside = (left > box.left) & (right < box.right) & (top > box.top) & (bottom < box.bottom)
+        if size[inside].sum() < 0.4 * min(mark.width, mark.height):
+            return False
+        biggest = (size * inside).argmax()
+        bearings = np.degrees(np.arctan2(mark.y - y[biggest], mark.x - x[biggest])) // 20
+        return len(np.unique(bearings)) >= 18
+
+    return [mark for mark in marks if not is_frame(mark)]

@@ -4,10 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pynn.ink.photo.filters import close, highest, soften, spread_tiles, tile_quantiles
+from pynn.ink.photo.filters import (
+    close,
+    highest,
+    soften,
+    spread_tiles,
+    tile_quantiles,
+    without_glints,
+)
 from pynn.linalg import Array
 
 FAINTEST = 14  # of 255: anything fainter than this is never ink
+TILE = 56
 EDGE = 0.36  # a stroke ends where it has faded to this share of the darkest ink nearby
 
 
@@ -15,9 +23,9 @@ EDGE = 0.36  # a stroke ends where it has faded to this share of the darkest ink
 class Page:
     """A picture with its lighting taken out. Every array is uint8 (height, width)."""
 
-    paper: Array  # how bright each pixel would be with no ink on it
+    paper: Array  # each pixel as it would be with no ink on it; one such array for each colour
     darkness: Array  # how much of that light the ink takes away
-    grain: Array  # how far `darkness` strays, near each pixel, where there is no ink
+    floor: Array  # darkness below this may be only the grain of the paper, or noise
     reach: int  # nothing wider than twice this is taken for a stroke
 
 
@@ -25,6 +33,8 @@ def even_light(planes: Array, pen_width: float) -> Page:
     """Compare each pixel of dark-on-light `planes` with the paper round it."""
     longest = max(planes.shape[1:])
     reach = int(max(2 * pen_width, longest / 60, min(longest / 5, 12), 1))
+    if longest > 2 * TILE:
+        planes = without_glints(planes)
     if pen_width >= 4:
         planes = soften(planes)
     papers = close(planes, reach)
@@ -36,12 +46,17 @@ def even_light(planes: Array, pen_width: float) -> Page:
     lost *= 255
     lost /= np.maximum(paper, dimmest)
     darkness = lost.astype(np.uint8)
+    if min(darkness.shape) < min(3.5 * pen_width, longest / 2):  # a 1, cropped with no margin
+        return Page(papers, darkness, np.full_like(darkness, FAINTEST), reach)
 
-    size = max(4 * reach, 48)
-    low, usual = tile_quantiles(darkness, size, (0.1, 0.4))
-    grain = spread_tiles(usual - low, size, darkness.shape)
+    # The palest pixels of a tile are surely paper. In a close crop there may be few of them.
+    size = max(5 * reach, TILE)
+    low, usual = tile_quantiles(
+        darkness, size, (0.05, 0.25) if longest > 2 * size else (0.02, 0.12)
+    )
+    floor = spread_tiles((5 * (usual - low).clip(max=51)).clip(FAINTEST), size, darkness.shape)
     usual = spread_tiles(usual, size, darkness.shape)
-    return Page(paper, np.maximum(darkness, usual) - usual, grain, reach)
+    return Page(papers, np.maximum(darkness, usual) - usual, floor, reach)
 
 
 def find_ink(page: Page) -> Array:
@@ -49,8 +64,7 @@ def find_ink(page: Page) -> Array:
 
     Ink is what stands out from the grain and is not much fainter than the darkest ink nearby.
     """
-    floor = np.maximum(np.minimum(page.grain, 63) * 4, FAINTEST)
     nearby = np.maximum(highest(page.darkness, max(2, page.reach // 2)), 1)
     ink = (page.darkness * np.uint16(255) // nearby).astype(np.uint8)
-    ink *= (page.darkness >= floor) & (ink >= int(255 * EDGE))
+    ink *= (page.darkness >= page.floor) & (ink >= int(255 * EDGE))
     return ink

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +12,20 @@ from pynn.ink.reading import Box
 from pynn.linalg import Array
 
 
+class Doubt(IntEnum):
+    """Whether a mark may belong to the scene round the writing."""
+
+    NONE = 0
+    CUT_OFF = 1  # it reaches the border of the picture
+    STRONG = 2  # it lies along an edge, or on another ground, or is much thicker than the pen
+
+
 @dataclass(frozen=True, eq=False)
 class Mark:
     x: Array  # float32: the middle of each pixel
     y: Array
     ink: Array  # float32, 0 to 1: how much of each pixel is covered
-    doubtful: bool = False  # it may belong to the scene round the paper
+    doubt: Doubt = Doubt.NONE
 
     @cached_property
     def box(self) -> Box:
@@ -41,17 +50,17 @@ class Mark:
             return self
         cos, sin = math.cos(angle), math.sin(angle)
         x, y = self.x * cos + self.y * sin, self.y * cos - self.x * sin
-        return Mark(x, y, self.ink, self.doubtful)
+        return Mark(x, y, self.ink, self.doubt)
 
     def part(self, keep: Array) -> "Mark":
-        return Mark(self.x[keep], self.y[keep], self.ink[keep], self.doubtful)
+        return Mark(self.x[keep], self.y[keep], self.ink[keep], self.doubt)
 
 
 def join(marks: Sequence[Mark]) -> Mark:
     if len(marks) == 1:
         return marks[0]
     x, y, ink = (np.concatenate([getattr(m, name) for m in marks]) for name in ("x", "y", "ink"))
-    return Mark(x, y, ink, max(marks, key=lambda mark: len(mark.x)).doubtful)
+    return Mark(x, y, ink, max(marks, key=lambda mark: len(mark.x)).doubt)
 
 
 def boxes_of(marks: Sequence[Mark]) -> Array:
@@ -70,3 +79,12 @@ def typical_height(marks: Sequence[Mark]) -> float:
     """How tall the digits are. Tall marks count for more, as the short ones may be fragments."""
     heights = np.array([mark.height for mark in marks])
     return typical(heights, heights)
+
+
+def nearness(marks: Sequence[Mark]) -> float:
+    """The widest gap that has to be crossed to get from any of a few marks to any other."""
+    points = [(mark.x + 1j * mark.y)[:: len(mark.x) // 100 + 1] for mark in marks]
+    gaps = np.array([[np.abs(a[:, None] - b).min() for a in points] for b in points])
+    for via in range(len(marks)):
+        gaps = np.minimum(gaps, np.maximum(gaps[:, via, None], gaps[via]))
+    return float(gaps.max())

@@ -4,6 +4,7 @@ A row of pixels that crosses a dark stroke falls, and soon rises again. One that
 stroke rises, and soon falls. The edge of a shadow or of the paper does only one of the two.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,44 +17,44 @@ ROWS = 120  # about this many rows are looked at, and as many columns
 
 @dataclass(frozen=True)
 class Pen:
-    light: bool
+    lighter: tuple[bool, ...]  # than the ground, for each colour: red on blue is both
     width: float  # pixels
 
 
-def _slopes(planes: Array) -> Array:
-    """The change along some rows, in whichever colour changes the most: (rows, width)."""
-    span = 1 + max(planes.shape[1:]) // 400
-    rows = planes[:, :: max(1, planes.shape[1] // ROWS)].astype(np.int16)
+def _crossings(planes: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """Along some rows, the stretches between opposite edges: how each colour changes on the way
+    in (stretches, channels), their lengths, and how much they count."""
+    span = max(min(*planes.shape[1:], 60) // 30, 1 + max(planes.shape[1:]) // 400)
+    height = planes.shape[1]
+    ys = np.arange(0, height, max(1, height // ROWS))
+    a, b, c = (planes[:, (ys + dy).clip(0, height - 1)] for dy in (-1, 0, 1))
+    rows = b.clip(np.minimum(a, c), np.maximum(a, c)).astype(np.int16)  # the median ignores dust
     change = rows[..., span:] - rows[..., :-span]
-    up, down = change.max(axis=0), change.min(axis=0)
-    return np.where(up > -down, up, down)
-
-
-def _crossings(slopes: Array) -> tuple[Array, Array, Array]:
-    """Every stretch between two opposite edges: whether it is light, its length and its weight."""
-    found = []
-    steepness = np.abs(slopes)
-    noise = np.median(steepness[:, ::4]) if slopes.size else 0
+    up, down = change.max(axis=0), -change.min(axis=0)
+    steepness = np.maximum(up, down)
+    noise = np.median(steepness[:, ::4]) if steepness.size else 0
     for step in STEPS:
-        row, x = np.nonzero(steepness >= max(step, 6 * noise))
-        rising = slopes[row, x] > 0
+        row, x = np.nonzero(steepness >= max(step, min(4 * noise, 100)))
+        rising = up[row, x] > down[row, x]
         starts = np.ones(len(x), bool)  # an edge is several pixels long; keep where each begins
         starts[1:] = (rising[1:] != rising[:-1]) | (row[1:] != row[:-1]) | (x[1:] > x[:-1] + 1)
         row, x, rising = row[starts], x[starts], rising[starts]
-        pair = (row[1:] == row[:-1]) & (rising[1:] != rising[:-1])
-        found.append((rising[:-1][pair], np.diff(x)[pair], np.full(pair.sum(), float(step**2))))
-    light, length, weight = map(np.concatenate, zip(*found, strict=True))
-    return light, length, weight
+        pair = np.flatnonzero((row[1:] == row[:-1]) & (rising[1:] != rising[:-1]))
+        yield change[:, row[pair], x[pair]].T, np.diff(x)[pair], np.full(len(pair), step**2.0)
 
 
 def find_pen(planes: Array) -> Pen:
     """The pen that wrote on this uint8 picture (channels, height, width)."""
-    both_ways = [_crossings(_slopes(view)) for view in (planes, planes.transpose(0, 2, 1))]
-    light, length, weight = map(np.concatenate, zip(*both_ways, strict=True))
+    both_ways = [*_crossings(planes), *_crossings(planes.transpose(0, 2, 1))]
+    change, length, weight = map(np.concatenate, zip(*both_ways, strict=True))
     if not len(length):
-        return Pen(light=False, width=1.0)
+        return Pen((False,) * len(planes), 1.0)
     votes = weight / (length + 2)  # strokes are narrower than the spaces between them
-    is_light = bool(votes[light].sum() > votes[~light].sum())
+    light = change.max(axis=1) > -change.min(axis=1)
+    is_light = votes[light].sum() > 1.05 * votes[~light].sum()
     ours = light == is_light
+    colour = (change[ours] * votes[ours, None]).sum(axis=0)
+    contrary = colour * (-1 if is_light else 1) > 0.15 * np.abs(colour).max()
     tally = np.bincount(length[ours], weight[ours]).cumsum()
-    return Pen(is_light, float(np.searchsorted(tally, 0.4 * tally[-1])))
+    width = float(np.searchsorted(tally, 0.4 * tally[-1]))
+    return Pen(tuple(bool(is_light != flag) for flag in contrary), width)

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pynn.ink.photo.framing import frame_mark
-from pynn.ink.photo.marks import Mark, join, typical_height
+from pynn.ink.photo.layout import line_height
+from pynn.ink.photo.marks import Mark, join
 from pynn.ink.reading import UNKNOWN, Digit, judge
 from pynn.linalg import Array
 from pynn.network import Network
@@ -94,7 +95,7 @@ def _slicings(mark: Mark) -> tuple[int, list[_Run]]:
     return len(cuts) - 1, runs
 
 
-def _likelihood(digit: Digit) -> float:
+def likelihood(digit: Digit) -> float:
     return math.log(digit.confidence + 0.02)
 
 
@@ -115,7 +116,7 @@ class Segmenter:
         for run in runs:
             score, found = best[run.start]
             new = [Found(run.mark, next(digits))] if run.mark else []
-            score += run.score + sum(_likelihood(digit) for _, digit in new)
+            score += run.score + sum(likelihood(digit) for _, digit in new)
             if score > best[run.stop][0]:
                 best[run.stop] = score, found + new
         return best[count]
@@ -130,7 +131,7 @@ class Segmenter:
         count, runs = _slicings(mark)
         self.tries -= len(runs)
         score, parts = self._best_cover(count, runs)
-        to_beat = _likelihood(digit) - 6 * max(shape - 1.5, 0) - 1.2 * max(len(parts) - 2, 0)
+        to_beat = likelihood(digit) - 6 * max(shape - 1.5, 0) - 1.2 * max(len(parts) - 2, 0)
         sound = all(part.digit.text != UNKNOWN and part.digit.confidence > 0.6 for part in parts)
         bars = sum(part.digit.text == "1" for part in parts)  # any slice of a scribble is like a 1
         return parts if sound and score - bars > to_beat else [whole]
@@ -138,10 +139,10 @@ class Segmenter:
     def group(self, marks: Sequence[Mark]) -> tuple[float, list[Found]]:
         """A level line's marks joined into digits, from left to right, and how well they read."""
         pieces = sorted(marks, key=lambda mark: mark.box.left + mark.box.right)
-        runs = _groupings(pieces, typical_height(pieces), MOST_PIECES if self.tries > 0 else 1)
+        runs = _groupings(pieces, line_height(pieces), MOST_PIECES if self.tries > 0 else 1)
         self.tries -= sum(run.stop - run.start > 1 for run in runs)
         return self._best_cover(len(pieces), runs)
 
     def read(self, marks: Sequence[Mark]) -> list[Found]:
-        height = typical_height(marks)
+        height = line_height(marks)
         return [part for whole in self.group(marks)[1] for part in self._parted(whole, height)]
