@@ -106,10 +106,14 @@ class Run:
             self.steps += 1
             self._update(record, rate)
         if self.done or self.steps % AUDIT_EVERY == 0:
-            if not _finite(self._snapshot()):
-                self._diverge()
-            self._audited = self._snapshot()
+            self.audit()
         return Step(record.loss, labels, record.layers, self.steps - 1, rate)
+
+    def audit(self) -> None:
+        """Look at every weight, and raise `Diverged` unless all are finite."""
+        if not _finite(self._snapshot()):
+            self._diverge()
+        self._audited = self._snapshot()
 
     def finish(self) -> Network:
         """Take every step that is left."""
