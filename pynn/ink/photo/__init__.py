@@ -1,29 +1,34 @@
 """Reading handwritten numbers in photos and scans.
 
-prepare → pen → light → ruling → sifting → layout → segmenting, which frames each digit.
+`examine` finds the ink, through the modules prepare, pen, light, ruling and sifting. `digits` sorts
+it into lines and digits, through layout, segmenting and clutter. `framing` makes each an input.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from pynn.ink.frame import SIZE
+from pynn.ink.photo.digits import Lines, find_digits
 from pynn.ink.photo.filters import shrink
-from pynn.ink.photo.framing import frame_mark
-from pynn.ink.photo.light import Page, even_light, find_ink
-from pynn.ink.photo.marks import Mark, join
+from pynn.ink.photo.framing import frame_mark, judge_marks
+from pynn.ink.photo.light import Page, as_lit, even_light, find_ink
+from pynn.ink.photo.marks import Doubt, Mark, join
 from pynn.ink.photo.pen import find_pen
 from pynn.ink.photo.prepare import prepare
-from pynn.ink.photo.reading import read_marks
 from pynn.ink.photo.ruling import without_ruling
 from pynn.ink.photo.sifting import find_marks
-from pynn.ink.reading import Reading
+from pynn.ink.reading import Box, Reading, reader
 from pynn.linalg import Array
 from pynn.network import Network
+from pynn.parsing import choice
 
 LONGEST_SIDE = 1600
 """Scaling a larger photo down to this, before it is read, loses nothing that is used."""
+STAGES = ("light", "pen", "centre")
+"""Those that can be skipped: even out the light, even out the pen's width, centre by mass."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Photo:
     page: Page
     marks: Sequence[Mark]
     factor: int  # how many of the given pixels one of these spans, each way
+    skip: Collection[str]
 
     def stages(self, longest: int = 320) -> dict[str, Array]:
         """Small uint8 pictures of the steps: `grey`, `light` (evened out) and `ink` (as kept)."""
@@ -47,19 +53,39 @@ class Photo:
             "ink": shrink(ink, factor),
         }
 
+    @cached_property
+    def _lines(self) -> Lines:
+        return find_digits(self.marks)
+
     def read(self, net: Network | None = None) -> Reading:
-        return read_marks(self.marks, net, self.factor)
+        """The reader decides where the digits are, so every network is given the same frames."""
+        found = [(*each, number) for number, line in enumerate(self._lines) for each in line]
+        digits = [digit for _, digit, _ in found]
+        if self.skip or (net is not None and net is not reader()):
+            digits = judge_marks([mark for mark, _, _ in found], net, self.skip)
+        height, width = self.page.darkness.shape
+        boxes = (np.clip(m.turned(-m.turn).box, 0, [width, height] * 2) for m, _, _ in found)
+        return Reading(
+            tuple(
+                replace(digit, box=Box(*(self.factor * box).tolist()), line=number)
+                for digit, box, (_, _, number) in zip(digits, boxes, found, strict=True)
+            )
+        )
 
 
-def examine(pixels: Array) -> Photo:
-    """Find the ink in uint8 pixels, shaped (h, w) or (h, w, 3 or 4)."""
+def examine(pixels: Array, skip: Collection[str] = ()) -> Photo:
+    """Find the ink in uint8 pixels, leaving out the `STAGES` named in `skip`."""
+    skipped = {choice(name, "stage", STAGES) for name in skip}
     planes, factor = prepare(pixels)
     pen = find_pen(planes)
     further = max(1, min(int(pen.width / 4), max(planes.shape) // 400, *planes.shape[1:]))
     planes = shrink(planes, further)  # a broad pen needs fewer pixels, and they are less noisy
     dark_ink = planes ^ np.where(pen.lighter, 255, 0).astype(np.uint8)[:, None, None]
-    page = without_ruling(even_light(dark_ink, pen.width / further))
-    return Photo(planes, page, find_marks(page, find_ink(page)), factor * further)
+    if "light" in skipped:
+        page = as_lit(dark_ink)
+    else:
+        page = without_ruling(even_light(dark_ink, pen.width / further))
+    return Photo(planes, page, find_marks(page, find_ink(page)), factor * further, skipped)
 
 
 def read_image(pixels: Array, net: Network | None = None) -> Reading:
@@ -73,4 +99,5 @@ def read_image(pixels: Array, net: Network | None = None) -> Reading:
 def frame_picture(pixels: Array) -> Array:
     """A picture of one digit, of any size and colours, as a 28×28 float32 input."""
     marks = examine(pixels).marks
+    marks = [mark for mark in marks if mark.doubt < Doubt.STRONG] or marks
     return frame_mark(join(marks)) if marks else np.zeros((SIZE, SIZE), np.float32)

@@ -1,13 +1,17 @@
 """A mark in MNIST's frame, with its strokes made as wide as the ones that networks learn from."""
 
 import math
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from pynn.ink.frame import FIT, to_frame
+from pynn.ink.frame import FIT, centre, fit
 from pynn.ink.photo.marks import Mark
+from pynn.ink.reading import Digit, judge
 from pynn.linalg import Array
+from pynn.network import Network
 
+BATCH = 32
 CANVAS = 54  # a mark is redrawn about this large before its pen is changed
 THINNEST, THICKEST = 2.2, 3.4  # in pixels of the frame; strokes in between are left as they are
 
@@ -53,12 +57,24 @@ def _grow(canvas: Array, pixels: float) -> Array:
     return canvas
 
 
-def frame_mark(mark: Mark) -> Array:
-    """The 28×28 float32 input for this mark."""
-    canvas = _canvas(mark)
+def _with_even_pen(canvas: Array) -> Array:
     width = _stroke_width(canvas)
     between_ends = max(canvas.shape) - 2 - width
     thinnest, thickest = (between_ends * pen / (FIT - pen) for pen in (THINNEST, THICKEST))
     wanted = max(min(max(width, thinnest), thickest), 0.65 * width)  # a blob stays a blob
-    canvas = _grow(canvas, (wanted - width) / 2)
-    return to_frame(canvas * (canvas > 0.15 * canvas.max()))
+    return _grow(canvas, (wanted - width) / 2)
+
+
+def frame_mark(mark: Mark, skip: Collection[str] = ()) -> Array:
+    """The 28×28 float32 input for this mark. The stages "pen" and "centre" can be skipped."""
+    canvas = _canvas(mark) if "pen" in skip else _with_even_pen(_canvas(mark))
+    frame = fit(canvas * (canvas > 0.15 * canvas.max()))
+    return frame if "centre" in skip else centre(frame)
+
+
+def judge_marks(
+    marks: Sequence[Mark], net: Network | None = None, skip: Collection[str] = ()
+) -> list[Digit]:
+    """What a network makes of each mark. A few at a time keeps the memory small."""
+    batches = (marks[start : start + BATCH] for start in range(0, len(marks), BATCH))
+    return [d for batch in batches for d in judge([frame_mark(m, skip) for m in batch], net=net)]

@@ -59,6 +59,14 @@ def even_light(planes: Array, pen_width: float) -> Page:
     return Page(papers, np.maximum(darkness, usual) - usual, floor, reach)
 
 
+def as_lit(planes: Array) -> Page:
+    """The naive way, for comparison: one threshold for the whole picture, half way to black."""
+    grey = planes.mean(axis=0).astype(np.uint8)
+    darkness = grey.max() - grey
+    darkness = np.where(darkness > max(darkness.max() // 2, FAINTEST), 255, 0).astype(np.uint8)
+    return Page(np.full_like(planes, 255), darkness, np.full_like(grey, FAINTEST), 1)
+
+
 def find_ink(page: Page) -> Array:
     """How full of ink each pixel is, 0 to 255, so that a faint stroke counts as much as a bold one.
 

@@ -26,6 +26,7 @@ class Mark:
     y: Array
     ink: Array  # float32, 0 to 1: how much of each pixel is covered
     doubt: Doubt = Doubt.NONE
+    turn: float = 0.0  # how far it has been turned from how it lay in the picture
 
     @cached_property
     def box(self) -> Box:
@@ -50,17 +51,17 @@ class Mark:
             return self
         cos, sin = math.cos(angle), math.sin(angle)
         x, y = self.x * cos + self.y * sin, self.y * cos - self.x * sin
-        return Mark(x, y, self.ink, self.doubt)
+        return Mark(x, y, self.ink, self.doubt, self.turn + angle)
 
     def part(self, keep: Array) -> "Mark":
-        return Mark(self.x[keep], self.y[keep], self.ink[keep], self.doubt)
+        return Mark(self.x[keep], self.y[keep], self.ink[keep], self.doubt, self.turn)
 
 
 def join(marks: Sequence[Mark]) -> Mark:
     if len(marks) == 1:
         return marks[0]
     x, y, ink = (np.concatenate([getattr(m, name) for m in marks]) for name in ("x", "y", "ink"))
-    return Mark(x, y, ink, max(marks, key=lambda mark: len(mark.x)).doubt)
+    return Mark(x, y, ink, max(marks, key=lambda mark: len(mark.x)).doubt, marks[0].turn)
 
 
 def boxes_of(marks: Sequence[Mark]) -> Array:

@@ -104,7 +104,7 @@ def without_ruling(page: Page) -> Page:
     rubbed = _bare(level, rules, darkness)
     if ruled and rubbed.any():
         upright = _find_lines(ys, across, shortest)
-        rules = upright.length > 0.7 * min(np.ptp(down[rubbed]), len(mask))
+        rules = upright.length > 0.7 * min(int(np.ptp(down[rubbed])), len(mask))
         rubbed |= _bare(upright, rules, darkness)
 
     cleaned = page.darkness.copy()

@@ -1,4 +1,4 @@
-"""Which marks of a line make one digit. Their places suggest groupings, and the network chooses.
+"""Which marks of a line make one digit. Their places suggest groupings, and the reader chooses.
 
 A digit may be several marks (separate or broken strokes), and a mark may be several digits that
 touch. Both are solved alike: list the runs of neighbouring pieces that could be a digit, give each
@@ -12,17 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pynn.ink.photo.framing import frame_mark
+from pynn.ink.photo.framing import judge_marks
 from pynn.ink.photo.layout import line_height
 from pynn.ink.photo.marks import Mark, join
-from pynn.ink.reading import UNKNOWN, Digit, judge
+from pynn.ink.reading import UNKNOWN, Digit
 from pynn.linalg import Array
-from pynn.network import Network
 
 MOST_PIECES = 6
 SPARE_TRIES = 500
 """How many groupings are tried in a picture, beyond one for each mark. It bounds the time."""
-BATCH = 64
 
 
 class Found(NamedTuple):
@@ -103,14 +101,11 @@ def likelihood(digit: Digit) -> float:
 class Segmenter:
     """Reads the lines of one picture."""
 
-    net: Network | None
     tries: int = SPARE_TRIES
 
     def _best_cover(self, count: int, runs: Sequence[_Run]) -> tuple[float, list[Found]]:
         """The best runs that cover `count` pieces end to end. `runs` is ordered by start."""
-        frames = [frame_mark(run.mark) for run in runs if run.mark]
-        batches = (frames[i : i + BATCH] for i in range(0, len(frames), BATCH))
-        digits = (digit for batch in batches for digit in judge(batch, net=self.net))
+        digits = iter(judge_marks([run.mark for run in runs if run.mark]))
         best: list[tuple[float, list[Found]]] = [(-math.inf, [])] * (count + 1)
         best[0] = 0.0, []
         for run in runs:

@@ -95,7 +95,7 @@ def find_marks(page: Page, ink: Array) -> list[Mark]:
             "Crop it to the number."
         )
     marks = []
-    for index in np.flatnonzero(kept):
+    for index in np.flatnonzero(kept).tolist():
         paper, along_edge = found.surroundings(index)
         strange = not 0.6 < (paper + 1) / (ground + 1) < 1.7 or found.thickness[index] > 3 * pen
         doubt = Doubt.STRONG if along_edge or strange else Doubt(int(found.contact[index] > 0))

@@ -1,7 +1,6 @@
-"""From the marks on a page to its text: level the lines, read each, and leave out the clutter."""
+"""From the marks on a page to its digits: level the lines, read each, and leave out the clutter."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,8 +8,6 @@ from pynn.ink.photo.clutter import is_telling, without_clutter
 from pynn.ink.photo.layout import find_lines, find_slope, without_frames
 from pynn.ink.photo.marks import Doubt, Mark, join, nearness
 from pynn.ink.photo.segmenting import Found, Segmenter, likelihood
-from pynn.ink.reading import Box, Reading
-from pynn.network import Network
 
 Lines = list[list[Found]]
 
@@ -30,8 +27,7 @@ def _read_lines(marks: Sequence[Mark], segmenter: Segmenter) -> Lines:
     lines = find_lines([mark.turned(slope) for mark in marks])
     longest = max(lines, key=lambda line: sum(mark.size for mark in line if not mark.doubt))
     turn = _best_turn(longest[:8], slope, segmenter)
-    read = (segmenter.read([mark.turned(turn - slope) for mark in line]) for line in lines)
-    return [[Found(mark.turned(-turn), digit) for mark, digit in line] for line in read]
+    return [segmenter.read([mark.turned(turn - slope) for mark in line]) for line in lines]
 
 
 def _as_one_digit(marks: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> Lines:
@@ -50,16 +46,9 @@ def _as_one_digit(marks: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> 
     return [found] if score + 1 - 15 * max(gap - 0.05, 0) > apart else lines
 
 
-def read_marks(marks: Sequence[Mark], net: Network | None, scale: int) -> Reading:
-    """The reading, with its boxes enlarged by `scale`."""
+def find_digits(marks: Sequence[Mark]) -> Lines:
+    """Lines from the top down, each of digits from left to right, turned upright."""
     if not marks:
-        return Reading()
-    marks, segmenter = without_frames(marks), Segmenter(net)
-    lines = _as_one_digit(marks, without_clutter(_read_lines(marks, segmenter)), segmenter)
-    return Reading(
-        tuple(
-            replace(digit, box=Box(*(scale * edge for edge in mark.box)), line=number)
-            for number, line in enumerate(lines)
-            for mark, digit in line
-        )
-    )
+        return []
+    marks, segmenter = without_frames(marks), Segmenter()
+    return _as_one_digit(marks, without_clutter(_read_lines(marks, segmenter)), segmenter)
