@@ -1,17 +1,144 @@
-"""Which strokes make one digit, and in what order the digits are read."""
+"""Which strokes make one digit, and in what order the digits are read.
 
-from collections.abc import Sequence
+Every stroke starts as a group of its own, and neighbours merge while that explains the ink better.
+Geometry says how much two groups seem to belong together; the reader says whether they look more
+like one digit or like two. So the order in which strokes were drawn does not matter.
+"""
 
-from pynn.ink.raster import bounds
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pynn.ink.frame import centre
+from pynn.ink.raster import along, bounds, extent, fitted, rasterise
+from pynn.ink.reading import UNKNOWN, Box, judge
 from pynn.linalg import Array
+
+REACH = 0.45
+"""Groups further apart than this, as a share of the larger one's size, are never one digit."""
+NEIGHBOURS = 6
+"""How many of the nearest groups each one is tried with."""
+NO_DIGIT = -4.0
+"""The score of junk. A sure digit scores 0: a score is the logarithm of the reader's confidence."""
+MAX_PARTS = 12
+"""A group of more strokes than this scores as junk without being shown to the reader."""
+OUTLINE = 200
+
+
+@dataclass(eq=False)
+class _Group:
+    strokes: list[Array]
+    box: Box
+    outline: Array
+    """Up to `OUTLINE` points along the ink, each as x + iy."""
+    score: float | None = None
+
+    @classmethod
+    def of(cls, stroke: Array) -> "_Group":
+        box = bounds([stroke])
+        x, y = along(stroke, extent(box) / 16 or 1).T
+        return cls([stroke], box, _thinned(x + 1j * y))
+
+    def __add__(self, other: "_Group") -> "_Group":
+        box = Box(*map(min, self.box[:2], other.box[:2]), *map(max, self.box[2:], other.box[2:]))
+        outline = _thinned(np.concatenate([self.outline, other.outline]))
+        return _Group(self.strokes + other.strokes, box, outline)
+
+
+def _thinned(points: Array) -> Array:
+    return points[:: math.ceil(len(points) / OUTLINE)]
+
+
+def _score(groups: Iterable[_Group]) -> None:
+    """Show the reader, in one batch, those that it has not seen."""
+    new = [g for g in dict.fromkeys(groups) if g.score is None and len(g.strokes) <= MAX_PARTS]
+    digits = judge([centre(rasterise(fitted(g.strokes)[0])) for g in new])
+    for g, digit in zip(new, digits, strict=True):
+        g.score = NO_DIGIT if digit.text == UNKNOWN else math.log(digit.confidence)
+
+
+def _total(*groups: _Group) -> float:
+    return sum(NO_DIGIT if g.score is None else g.score for g in groups)
+
+
+def _shared_height(a: Box, b: Box) -> float:
+    return min(a.bottom, b.bottom) - max(a.top, b.top)
+
+
+def _affinity(a: _Group, b: _Group) -> float:
+    """How much the layout alone says that two groups are one, in the same units as a score."""
+    small, large = sorted((a, b), key=lambda g: extent(g.box))
+    size = extent(large.box) or 1.0
+    gap = float(abs(a.outline[:, None] - b.outline).min()) / size
+    x, y, margin = small.outline.real, small.outline.imag, 0.05 * size
+    left, top, right, bottom = large.box
+    across = (x > left - margin) & (x < right + margin)
+    inside = float((across & (y > top - margin) & (y < bottom + margin)).mean())
+    tallest = max(g.box.bottom - g.box.top for g in (a, b)) or 1.0
+    abreast = max(_shared_height(a.box, b.box), 0) / tallest  # as neighbours in a number are
+    crumb = max(1 - extent(small.box) / (0.45 * size), 0)  # too small to be the next digit
+    touching = max(1 - gap / 0.12, 0)
+    attached = touching * max(1 - abreast / 0.6, 0)  # joined on, but not as a neighbour would be
+    return 0.7 - 6 * gap + 0.5 * (1 - abreast) + 5 * inside**4 + 8 * crumb + 8 * attached
+
+
+def _near_pairs(groups: list[_Group]) -> list[tuple[_Group, _Group]]:
+    left, top, right, bottom = np.array([g.box for g in groups]).T
+    size = np.maximum(right - left, bottom - top)
+    beyond = np.maximum(left[:, None] - right, top[:, None] - bottom)
+    gaps = np.maximum(beyond, beyond.T)
+    np.fill_diagonal(gaps, np.inf)
+    near = gaps <= REACH * np.maximum(size[:, None], size)
+    nearest = np.argsort(np.where(near, gaps, np.inf), axis=1)[:, :NEIGHBOURS].tolist()
+    pairs = {(min(i, j), max(i, j)) for i, row in enumerate(nearest) for j in row if near[i, j]}
+    return [(groups[i], groups[j]) for i, j in sorted(pairs)]
+
+
+def _merged(groups: list[_Group]) -> list[_Group]:
+    gains: dict[tuple[_Group, _Group], tuple[float, _Group]] = {}
+    while len(groups) > 1:
+        pairs = _near_pairs(groups)
+        new = [pair for pair in pairs if pair not in gains]
+        _score(g for pair in new for g in pair)
+        hopes = {(a, b): (_affinity(a, b) - _total(a, b), a + b) for a, b in new}
+        _score(union for hope, union in hopes.values() if hope > 0)  # no score is above 0
+        gains |= {pair: (hope + _total(union), union) for pair, (hope, union) in hopes.items()}
+
+        spoken_for: set[_Group] = set()
+        unions: dict[_Group, _Group] = {}
+        for a, b in sorted(pairs, key=lambda pair: -gains[pair][0]):
+            gain, union = gains[a, b]
+            if gain > 0 and not spoken_for & {a, b}:  # each is the other's best match
+                unions[a] = unions[b] = union
+            spoken_for |= {a, b}
+        if not unions:
+            break
+        groups = list(dict.fromkeys(unions.get(g, g) for g in groups))
+    return groups
+
+
+def _lines(groups: list[_Group]) -> list[list[_Group]]:
+    """Each digit continues the line whose last digit is most level with it, so lines may slope."""
+
+    def level(a: Box, b: Box) -> float:
+        shorter = min(a.bottom - a.top, b.bottom - b.top)
+        slack = 0.02 * max(extent(a), extent(b)) or 1.0  # a dash has no height
+        return (_shared_height(a, b) + slack) / (shorter + slack)
+
+    lines: list[list[_Group]] = []
+    for g in sorted(groups, key=lambda g: g.box.left + g.box.right):
+        levels = [level(line[-1].box, g.box) for line in lines]
+        if max(levels, default=0) > 0.3:
+            lines[levels.index(max(levels))].append(g)
+        else:
+            lines.append([g])
+    return sorted(lines, key=lambda line: line[0].box.top + line[0].box.bottom)
 
 
 def group(strokes: Sequence[Array]) -> list[list[list[Array]]]:
     """Lines from top to bottom, each of digits from left to right, each of strokes."""
-    digits: list[list[Array]] = []
-    for stroke in sorted(strokes, key=lambda stroke: bounds([stroke]).left):
-        if digits and bounds([stroke]).left <= bounds(digits[-1]).right:
-            digits[-1].append(stroke)
-        else:
-            digits.append([stroke])
-    return [digits]
+    if len(strokes) == 1:
+        return [[list(strokes)]]
+    return [[g.strokes for g in line] for line in _lines(_merged([*map(_Group.of, strokes)]))]

@@ -26,6 +26,8 @@ MAX_STROKES = 1_000
 MAX_COORDINATE = 1e15
 TAP = 0.02
 """Ink that spans no more than this share of the pad's shorter side is a dot."""
+SPECK = 0.04
+"""So is a stroke that spans no more than this share of the largest one."""
 MAX_PEN = 12.0
 """In pixels. A pad's pen, enlarged along with a tiny digit, stops growing here."""
 
@@ -80,14 +82,21 @@ def _skipped(skip: Collection[str], pad: Pad | None) -> set[str]:
     return names
 
 
-def _is_dot(strokes: Sequence[Array], pad: Pad | None) -> bool:
-    return extent(bounds(strokes)) <= (TAP * min(pad.width, pad.height) if pad else 0)
+def _tap(pad: Pad | None) -> float:
+    return TAP * min(pad.width, pad.height) if pad else 0.0
+
+
+def _without_dots(strokes: list[Array], pad: Pad | None) -> list[Array]:
+    sizes = [extent(bounds([stroke])) for stroke in strokes]
+    dot = max(_tap(pad), SPECK * max(sizes, default=0))
+    return [stroke for stroke, size in zip(strokes, sizes, strict=True) if size > dot]
 
 
 def _frame(strokes: Sequence[Array], pad: Pad | None, skip: Collection[str]) -> Array:
     if not strokes:
         return np.zeros((SIZE, SIZE), np.float32)
-    if pad and ("crop" in skip or _is_dot(strokes, pad)):  # enlarged, a tap's jitter is a shape
+    # Enlarged, the jitter of a tap would be a shape.
+    if pad and ("crop" in skip or extent(bounds(strokes)) <= _tap(pad)):
         lines, scale = placed(strokes, Box(0, 0, pad.width, pad.height), SIZE)
     else:
         lines, scale = fitted(strokes)
@@ -96,8 +105,9 @@ def _frame(strokes: Sequence[Array], pad: Pad | None, skip: Collection[str]) -> 
 
 
 def frame_strokes(strokes: Strokes, *, pad: Pad | None = None, skip: Collection[str] = ()) -> Array:
-    """All these strokes as one 28×28 float32 input, leaving out the `STAGES` named in `skip`."""
-    return _frame(checked(strokes), pad, _skipped(skip, pad))
+    """The strokes as one 28×28 float32 input, without stray dots or the `STAGES` in `skip`."""
+    ink = checked(strokes)
+    return _frame(_without_dots(ink, pad) or ink, pad, _skipped(skip, pad))
 
 
 def stage_pictures(strokes: Strokes, pad: Pad, skip: Collection[str] = ()) -> dict[str, Array]:
@@ -125,7 +135,7 @@ def read_strokes(
     ink, skipped = checked(strokes), _skipped(skip, pad)
     if not ink:
         return Reading()
-    marks = [stroke for stroke in ink if not _is_dot([stroke], pad)]
+    marks = _without_dots(ink, pad)
     lines = group(marks) if marks else [[ink]]
     parts = [part for line in lines for part in line]
     digits = judge(

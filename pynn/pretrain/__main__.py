@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument(
         "--validate",
         action="store_true",
-        help=f"try out the plan: score it on {VALIDATION:,} held-back training digits; ship nothing",
+        help=f"try the plan: score it on {VALIDATION:,} held-back training digits; ship nothing",
     )
     args = parser.parse_args()
     mnist = load_mnist()

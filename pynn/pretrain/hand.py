@@ -36,7 +36,7 @@ def _smoothed(points: Array, reach: int) -> Array:
 def _wobbled(stroke: Array, rng: Rng) -> Array:
     """The tremor of a mouse or a finger."""
     points = along(stroke, rng.uniform(4, 12))
-    return points + _smoothed(rng.normal(0, rng.uniform(1, 3.5), points.shape), 1)
+    return points + _smoothed(rng.uniform(1, 3.5) * rng.standard_normal((len(points), 2)), 1)
 
 
 def handwritten(notation: str, rng: Rng, sloppiness: float = 1.0) -> list[Array]:
@@ -56,7 +56,10 @@ def handwritten(notation: str, rng: Rng, sloppiness: float = 1.0) -> list[Array]
 
 def write_digit(digit: int, rng: Rng) -> list[Array]:
     """The strokes of a digit in some style, width and slant."""
-    strokes = handwritten(STYLES[digit][rng.integers(len(STYLES[digit]))], rng)
-    width, slant = np.exp(rng.normal(0.03, 0.22)), rng.normal(0.08, 0.17)
+    style = STYLES[digit][rng.integers(len(STYLES[digit]))]
+    strokes = handwritten(style, rng, 1.4 if rng.random() < 0.2 else 1.0)
+    if rng.random() < 0.04:  # gone over a second time
+        strokes += _warped([strokes[rng.integers(len(strokes))]], rng)
+    width, slant = np.exp(rng.normal(0.03, 0.25)), rng.normal(0.08, 0.17)
     leaning = [stroke @ np.array([[width, 0], [-slant, 1]]) for stroke in strokes]
     return turned(leaning, rng.normal(0, 0.07))

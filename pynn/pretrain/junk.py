@@ -8,54 +8,8 @@ from pynn.initial import Rng
 from pynn.ink.raster import bounds
 from pynn.linalg import Array
 from pynn.pretrain.hand import handwritten, turned, write_digit
+from pynn.pretrain.shapes import ANY_WAY_UP, PARTS, UPRIGHT
 from pynn.pretrain.sketch import curve
-
-UPRIGHT = {
-    "dash": "0,40:60 (50,42:58|) 100,40:60",
-    "equals": "0,20:35 100,20:35 ; 0,65:80 100,65:80 (|; 0,50 100,50|; 70,0 30,100)",
-    "plus": "50,0 50,100 ; 0,50 100,50",
-    "cross": "0:15,0 85:100,100 ; 85:100,0 0:15,100",
-    "tick": "0,45:65 25:38,100! 90:110,0:20",
-    "chevron": "90,0 0,50! 90,100",
-    "box": "0,0 90:150,0! 100:140,100! 0,100! 0,0",
-    "square": "0,0 100,0! 100,100! 0,100! 0,0 (||; 0,0 100,100 ; 100,0 0,100|; 50,0 50,100)",
-    "heart": "50,28 28,2 2,22 18,62 50,100! 82,62 98,22 72,2 50,28",
-    "house": "0,45 50,0! 100,45! 100,100! 0,100! 0,45 (|100,45) (|; 40,100 40,70! 60,70! 60,100)",
-    "face": "(50,0 0,50 50,100 100,50 50,0 ;|50,0 0,50 50,100 100,50 50,0 ;|)"
-    " 34,28 34,38 ; 66,28 66,38 ; 24,62 50,55:85 76,62",
-    "bow tie": "0,15 110,85! 110,15! 0,85! 0,15",
-    "A": "0,100 40,0! 80,100 ; 5:15,62 65:75,62",
-    "B": "0,0 0,100 ; -4,0 42,4 48,30 0,48! 52,56 56,90 -4,100",
-    "C": "75,12 45,0 8,22 4,72 40,100 78,88",
-    "E": "(65,0 0,0! 0,100! 65,100 ; 0,50 55,50|60,8 25,0 8,24 40,48! 4,70 22,100 65,92)",
-    "F": "65,0 0,0! 0,100 ; 0,48 50,48",
-    "H": "0,0 0,100 ; 65,0 65,100 ; 0,50 65,50",
-    "K": "0,0 0,100 ; 50:65,0:35 2,55! 65,100",
-    "L": "0:25,0 0,100! 55:100,100",
-    "M": "0,100 5:25,0! 50,55:100! 75:95,0! 100,100",
-    "N": "0,100 0,0! 70,100! 70,0",
-    "P": "0,100 0,0! 42,2 56,26 40,50 0,54",
-    "Q": "45,0 0,45 45,92 90,45 45,0 ; 50,60 100,105",
-    "R": "0,100 0,0! 42,2 54,26 36,48 2,50! 62,100",
-    "T": "0,0 90,0 ; 45,0 45,100",
-    "U": "0,0 2,70 38,100 74,70 76,0",
-    "V": "0,0 35:50,100! 75:100,0",
-    "W": "0,0 25,100! 55,10:45! 85,100! 110,0",
-    "Y": "0,0 42,48! 84,0 ; 42,48 42,100",
-    "e": "4,52 80,45! 66,8 32,2 2,42 22,94 80,90",
-    "h": "0,0 0,100! 12,60 38,48 54,66 56,100",
-    "m": "0,20 0,100! 12,35 38,25 50,100! 62,35 92,25 (100,100|102,100! 115,35 140,30 146,100)",
-    "n": "0,0 0,100! 18,18 55,2 76,30 78,100",
-    "question mark": "4,20 28,0 54,18 44,42 28,56 28,72 ; 27,96 29,100",
-}
-ANY_WAY_UP = {
-    "arrow": "0,50 100,50 ; 60:75,20:30 100,50! 60:75,70:80",
-    "triangle": "30:70,0:15 100,100! 0,100! 50,5",
-    "diamond": "50,0 100,50! 50,100! 0,50! 50,0",
-    "star": "20,100 50,0! 80,100! 0,38! 100,38! 20,100",
-    "target": "50,0 0,50 50,100 100,50 50,0 (; 50,28 28,50 50,72 72,50 50,28"
-    "|; 50,0 50,100 ; 0,50 100,50|; 15,15 85,85 ; 85,15 15,85)",
-}
 
 
 def _anyhow(strokes: list[Array], rng: Rng) -> list[Array]:
@@ -75,14 +29,40 @@ def drawn(notation: str, rng: Rng) -> list[Array]:
 
 
 def shape(rng: Rng) -> list[Array]:
-    if rng.random() < 0.25:
+    if rng.random() < 0.15:
         return _anyhow(drawn(rng.choice(list(ANY_WAY_UP.values())), rng), rng)
     return drawn(list(UPRIGHT.values())[rng.integers(len(UPRIGHT))], rng)
 
 
+def assembly(rng: Rng) -> list[Array]:
+    """A few simple parts, of any size and any way up, thrown together."""
+    strokes = []
+    for _ in range(rng.integers(3, 6)):
+        (part,) = _anyhow(drawn(PARTS[rng.integers(len(PARTS))], rng), rng)
+        strokes.append((part - part.mean(axis=0)) * rng.uniform(0.3, 1) + rng.uniform(0, 65, 2))
+    return strokes
+
+
+def splat(rng: Rng) -> list[Array]:
+    """A closed outline with bumps and dents."""
+    n = 2 * int(rng.integers(3, 8))
+    corners = np.arange(n)
+    radius = np.where(corners % 2, rng.uniform(12, 36, n), rng.uniform(45, 60, n))
+    points = _polar(radius, (corners + rng.normal(0, 0.2, n)) * 2 * np.pi / n)
+    sharp = rng.random(n + 1) < rng.choice([0, 0.5, 1])
+    return _anyhow([curve(np.concatenate([points, points[:1]]), sharp)], rng)
+
+
+def knot(rng: Rng) -> list[Array]:
+    """The loops of an arm that swings at several rates at once."""
+    t = np.linspace(0, 2 * np.pi, 150)[:, None]
+    swings = (np.sin(t * rng.uniform(1, 5, 2) + rng.uniform(0, 7, 2)) for _ in range(2))
+    return _anyhow([next(swings) * 35 + next(swings) * rng.uniform(10, 35)], rng)
+
+
 def tangle(rng: Rng) -> list[Array]:
     """A line through random points, curved or straight."""
-    n = int(rng.integers(6, 11) if rng.random() < 0.6 else rng.integers(11, 36))
+    n = int(rng.integers(6, 12) if rng.random() < 0.75 else rng.integers(12, 36))
     points = rng.uniform(0, 100, (n, 2))
     return _anyhow([curve(points, rng.random(n) < rng.choice([0, 0.3, 1]))], rng)
 
@@ -105,7 +85,7 @@ def wander(rng: Rng) -> list[Array]:
 def zigzag(rng: Rng) -> list[Array]:
     """Back and forth: teeth, waves, or shading."""
     n = int(rng.integers(5, 9) if rng.random() < 0.6 else rng.integers(9, 30))
-    swing = rng.uniform(8, 60) * (-1.0) ** np.arange(n) * rng.uniform(0.7, 1.1, n)
+    swing = rng.uniform(14, 60) * (-1.0) ** np.arange(n) * rng.uniform(0.7, 1.1, n)
     points = np.column_stack([np.linspace(0, 100, n) + rng.normal(0, 0.2) * swing, swing])
     line = [curve(points + rng.normal(0, 1.5, (n, 2)), np.full(n, rng.random() < 0.6))]
     return _anyhow(line, rng) if n > 6 else turned(line, rng.normal(0, 0.25))  # upright, it is a 3
@@ -172,14 +152,17 @@ def defaced(rng: Rng) -> list[Array]:
 
 KINDS: dict[Callable[[Rng], list[Array]], int] = {
     shape: 28,
-    crowd: 20,
-    tangle: 14,
-    wander: 9,
-    zigzag: 7,
-    sticks: 6,
-    coil: 6,
-    burst: 3,
-    toppled: 3,
+    crowd: 15,
+    tangle: 12,
+    assembly: 8,
+    wander: 6,
+    zigzag: 5,
+    sticks: 5,
+    coil: 5,
+    splat: 4,
+    knot: 4,
+    burst: 2,
+    toppled: 2,
     grid: 2,
     defaced: 2,
 }

@@ -21,10 +21,16 @@ def _blurred(frame: Array, spread: float) -> Array:
     return weights @ frame @ weights.T
 
 
+def _mottle(rng: Rng, grain: float) -> Array:
+    """Smooth noise with a spread of 1."""
+    noise = _blurred(rng.standard_normal((SIZE, SIZE)), grain)
+    return noise / noise.std()
+
+
 def scanned(frame: Array, rng: Rng) -> Array:
     """As if on paper: ink that fades and skips, a soft or a harsh lens, and perhaps a speck."""
-    pressure = _blurred(rng.normal(0, 1, frame.shape), rng.uniform(1, 3))
-    frame = frame * np.clip(1 + pressure / pressure.std() * rng.uniform(0, 0.35), 0.05, 1.2)
+    pressure = _mottle(rng, rng.uniform(1, 3))
+    frame = frame * np.clip(1 + pressure * rng.uniform(0, 0.35), 0.05, 1.2)
     if rng.random() < 0.15:
         top, left = rng.integers(3, SIZE - 4, 2)
         frame[top : top + rng.integers(1, 3), left : left + rng.integers(1, 3)] += rng.random()
@@ -33,10 +39,10 @@ def scanned(frame: Array, rng: Rng) -> Array:
     return frame * (frame > 0.04)
 
 
-def _picture(strokes: list[Array], rng: Rng) -> Array:
-    """Half as the pad draws them, and half with any pen on paper."""
-    on_pad = rng.random() < 0.5
-    pen = PEN if on_pad else rng.triangular(0.8, 1.9, 3.8)
+def _picture(strokes: list[Array], rng: Rng, paper: float, widest: float) -> Array:
+    """As the pad draws it, or with the chance `paper` as a scan of some other pen."""
+    on_pad = rng.random() >= paper
+    pen = PEN if on_pad else rng.triangular(0.8, 2.1, widest)
     frame = rasterise(fitted(strokes, pen)[0], pen)
     return centre(frame if on_pad else scanned(frame, rng))
 
@@ -45,13 +51,13 @@ def _pasted(mnist: Dataset, rng: Rng) -> Array:
     """Junk in MNIST's own ink, lest that ink alone pass for a digit: pairs, pile-ups and blots."""
     first, second, third = as_inputs(mnist.values[rng.integers(len(mnist), size=3)])
     kind = rng.random()
-    if kind < 0.6:
+    if kind < 0.75:
         return to_frame(np.hstack([image[:, image.any(axis=0)] for image in (first, second)]))
-    if kind < 0.8:
+    if kind < 0.87:
         return to_frame(np.maximum(np.maximum(first.T, second[::-1]), third.T[::-1]))
-    blot = _blurred(rng.normal(0, 1, first.shape), rng.uniform(0.5, 5))
+    blot = _mottle(rng, rng.uniform(0.5, 5))
     middle = np.hypot(*(np.indices(first.shape) - 13.5) * rng.uniform(0.9, 1.3, (2, 1, 1)))
-    return to_frame(np.clip(blot / blot.std() * rng.uniform(0, 2) + (11 - middle) / 2, 0, 1))
+    return to_frame(np.clip(blot * rng.uniform(0, 1.2) + (11 - middle) / 2, 0, 1))
 
 
 def generate(digits: int, junk: int, mnist: Dataset, rng: Rng) -> Dataset:
@@ -60,8 +66,10 @@ def generate(digits: int, junk: int, mnist: Dataset, rng: Rng) -> Dataset:
     images = np.empty((len(labels), SIZE, SIZE), np.uint8)
     for index, label in enumerate(labels):
         if label != JUNK:
-            frame = _picture(write_digit(label, rng), rng)
-        else:
-            frame = _pasted(mnist, rng) if rng.random() < 0.08 else _picture(scribble(rng), rng)
+            frame = _picture(write_digit(label, rng), rng, paper=0.5, widest=4.2)
+        elif rng.random() < 0.05:
+            frame = _pasted(mnist, rng)
+        else:  # under a broad pen a scribble runs together, and could be anyone's bold digit
+            frame = _picture(scribble(rng), rng, paper=0.25, widest=3.0)
         images[index] = np.rint(frame * 255)
     return Dataset(images, labels)

@@ -87,9 +87,8 @@ PLANS = {
         distortion=0.7,
     ),
     "reader": Plan(
-        ",batchnorm,relu,".join(
-            ["conv:32:5:2:1", "conv:48:3", "conv:64:3:2:0", "conv:96:3", "dense:128", "dense:11"]
-        ),
+        "conv:32:5:2:2,batchnorm,relu,conv:48:3,maxpool:2,batchnorm,relu,"
+        "conv:80:3:1:1,batchnorm,relu,conv:96:3,batchnorm,relu,conv:128:3,batchnorm,relu,dense:11",
         repeats=2,
         digits=90_000,
         junk=40_000,
