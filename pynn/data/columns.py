@@ -1,0 +1,224 @@
+"""Which of a table's columns are the samples' numbers, which is the label, and which a name."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from pynn.data.cells import is_missing
+from pynn.data.delimited import Table
+from pynn.data.layout import LABEL_NAME
+from pynn.data.parts import Part, role_of
+from pynn.data.questions import Decisions, listed
+from pynn.data.shapes import is_pixel_name, square_shape
+from pynn.errors import PynnError
+from pynn.linalg import Array
+from pynn.parsing import quote
+
+_ID_NAME = re.compile(r"|#|no\.?|nr|row|index|unnamed: 0|(.*[ _.]|image|passenger|sample)?id", re.I)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Columns, by their places."""
+
+    features: list[int]
+    label: int | None
+    name: int | None
+
+
+def _is_text(column: Array) -> bool:
+    return column.dtype == object
+
+
+def _is_blank(column: Array) -> bool:
+    return _is_text(column) and all(map(is_missing, set(column.tolist())))
+
+
+def _distinct(column: Array) -> int:
+    return len(set(column.tolist()))
+
+
+def _whole(column: Array) -> bool:
+    return not _is_text(column) and bool((column == np.rint(column)).all())
+
+
+def _few_values(column: Array) -> bool:
+    return _whole(column) and 2 <= _distinct(column) <= min(30, max(2, len(column) // 2))
+
+
+def _names_rows(table: Table, index: int) -> bool:
+    """Whether the column only tells the rows apart. A network must not learn from that."""
+    column, rows = table.column(index), len(table.block)
+    title = table.header[index] if table.header else None
+    if title is not None and LABEL_NAME.fullmatch(title):
+        return False
+    if title is not None and _ID_NAME.fullmatch(title) and (title or index == 0):
+        return bool(title) or _distinct(column) == rows
+    if _is_text(column):
+        return rows > 30 and _distinct(column) == rows
+    counts = index == 0 and rows > 30 and column[0] in (0, 1) and table.width > 1
+    return counts and bool((np.diff(column.astype(np.float64)) == 1).all())
+
+
+def usable_columns(table: Table) -> tuple[list[int], int | None]:
+    """The columns that may be data, and the one that names the rows."""
+    blank = {index for index, column in table.apart.items() if _is_blank(column)}
+    names = [i for i in sorted({0, *table.apart} - blank) if _names_rows(table, i)]
+    dropped = blank.union(names)
+    return [i for i in range(table.width) if i not in dropped], names[0] if names else None
+
+
+def _beside_pixels(table: Table, columns: list[int]) -> list[int]:
+    """The ends of a row of pixels that do not behave as a picture's corner does."""
+    ends = {columns[0]: columns[1], columns[-1]: columns[-2]}
+    # Most corners repeat the pixel beside them; in a photograph they take far more values.
+    found = [i for i in ends if _whole(table.column(i))]
+    unlike = [i for i in found if (table.column(i) != table.column(ends[i])).mean() > 0.3]
+    found = unlike or [i for i in found if table.column(i).any()] or found
+    small = [i for i in found if table.column(i).max() < 100]
+    return small if len(found) == 2 and len(small) == 1 and len(table.block) >= 5 else found
+
+
+def _likely_labels(table: Table, columns: list[int]) -> tuple[list[int], bool]:
+    """Columns that could be the labels, and whether the evidence is enough to go on."""
+    text = [i for i in columns if i in table.apart and _is_text(table.column(i))]
+    if header := table.header:
+        named = [i for i in columns if LABEL_NAME.fullmatch(header[i])]
+        pixels = [is_pixel_name(header[i]) or header[i].isdigit() for i in columns]
+        if not named and sum(pixels) >= max(4, len(pixels) - 3):
+            named = [i for i, pixel in zip(columns, pixels, strict=True) if not pixel]
+            if not named and not header[columns[0]].isdigit():
+                return [], True
+        ys = [i for i in columns if header[i].lower() == "y"]
+        if named := named or [i for i in ys if i in text or _few_values(table.column(i))]:
+            return named, True
+    if text:  # amounts such as 12% or $5 are text here too, but hardly labels
+        amounts = [
+            re.match(r"\W\W?\d|\d[\d.,]*[^\d]", label) for label in table.column(text[0])[:50]
+        ]
+        return text, not all(amounts)
+    ends = [columns[0], columns[-1]]
+    if square_shape(len(columns) - 1):
+        return _beside_pixels(table, columns), True
+    some = table.block[:100, columns[1:-1]]
+    if square_shape(len(columns)) and _whole(some):
+        return [], True
+    few = [i for i in (columns if len(columns) < 64 else ends) if _few_values(table.column(i))]
+    if not few:
+        return [], len(table.block) >= 10 and not any(_whole(table.column(i)) for i in ends)
+    return few, few[0] in ends and (len(columns) < 64 or not _whole(some))
+
+
+def _answered(table: Table, columns: list[int], answer: str) -> int | None:
+    titles = [title.lower() for title in table.header or ()]
+    word = answer.strip().lower()
+    places = {"none": None, "first": columns[0], "last": columns[-1]}
+    if word in places:
+        return places[word]
+    if word.isdecimal() and len(word) < 9 and 1 <= int(word) <= table.width:
+        return int(word) - 1
+    if word in titles:
+        return titles.index(word)
+    raise PynnError(
+        f"{table.name} has no column {quote(answer)}. For label, give a column's name, "
+        f"its number from 1 to {table.width:,}, first, last or none."
+    )
+
+
+def _choose_label(table: Table, columns: list[int], decisions: Decisions) -> int | None:
+    def answer_for(index: int | None) -> str:
+        if index is None:
+            return "none"
+        title = table.header[index] if table.header else ""
+        if title and not title.isdecimal() and _answered(table, columns, title) == index:
+            return title
+        return {columns[0]: "first", columns[-1]: "last"}.get(index, str(index + 1))
+
+    def described(index: int) -> str:
+        values = dict.fromkeys(table.column(index)[:1000].tolist())
+        shown = [v[:20] if isinstance(v, str) else f"{v:g}" for v in list(values)[:4]]
+        return f"C{table.title(index)[1:]}: {', '.join(shown)}{'…' * (len(values) > 4)}"
+
+    if (given := decisions.answers.get("label")) is not None:
+        likely, sure = [i for i in [_answered(table, columns, given)] if i is not None], True
+        decisions.answers["label"] = answer_for(likely[0] if likely else None)
+    else:
+        likely, sure = _likely_labels(table, columns)
+    others = columns if len(columns) <= 40 else [columns[0], columns[-1]]
+    offered = {answer_for(index): described(index) for index in [*likely[:40], *others]}
+    evident = answer_for(likely[0] if likely else None) if sure and len(likely) < 2 else None
+    text = f"Which column of {table.name} holds the labels?"
+    options = {"none": "None: predict them"} if len(offered) > 7 else {}
+    options = dict(list(offered.items())[:7]) | options | offered | {"none": "None: predict them"}
+    return _answered(table, columns, decisions.decide("label", text, options, evident))
+
+
+def find_roles(table: Table, decisions: Decisions, *, has_labels: bool = True) -> Roles:
+    columns, name = usable_columns(table)
+    label = _choose_label(table, columns, decisions) if has_labels and len(columns) > 1 else None
+    text = [i for i in columns if i != label and _is_text(table.column(i))]
+    features = [i for i in columns if i != label and i not in text]
+    if not features:
+        raise PynnError(f"{table.name} has no columns of numbers to learn from.")
+    if text:
+        example = quote(next(cell for cell in table.column(text[0]) if not is_missing(cell)))
+        titles = listed([table.title(i) for i in text])
+        question = f"{table.name} has text, such as {example}, in {titles}. Networks need numbers."
+        decisions.decide("text", question, {"ignore": "Leave that out"})
+    used = {label, *features}
+    unused = [i for i in range(table.width) if i not in used]
+    if titles := listed([table.title(i) for i in unused if any(table.column(i))]):
+        decisions.notes.append(f"Not used as input: {titles} of {table.name}.")
+    return Roles(features, label, None if name == label else name)
+
+
+def same_roles(table: Table, first: Table, roles: Roles) -> Roles:
+    """The columns of a further table that match the first one's. It may lack the labels."""
+    columns, name = usable_columns(table)
+    if table.header and first.header and table.header != first.header:
+        places = {title.lower(): i for i, title in enumerate(table.header)}
+        wanted = [first.header[i].lower() for i in roles.features]
+        if len(set(wanted)) == len(wanted) and places.keys() >= set(wanted):
+            label = None if roles.label is None else places.get(first.header[roles.label].lower())
+            return Roles([places[title] for title in wanted], label, name)
+        if missing := [title for title in wanted if title not in places]:
+            raise PynnError(f"{table.name} lacks the column {quote(missing[0])} of {first.name}.")
+    if table.width == first.width and (roles.label in columns or roles.label is None):
+        return roles
+    if len(columns) == len(roles.features):
+        return Roles(columns, None, name)
+    raise PynnError(f"{table.name} has {table.width:,} columns but {first.name} {first.width:,}.")
+
+
+def labels_in(table: Table, index: int) -> Array:
+    column = table.column(index)
+    if _is_text(column):
+        cells = column.tolist()
+        for gap in {"", "?", "NaN", "nan", "NA", "N/A", "NULL", "#N/A"}.intersection(cells):
+            if gap != "?" or any(len(cell) > 1 for cell in cells):  # among symbols, ? is one too
+                raise table.complaint(cells.index(gap), index, gap)
+    return column
+
+
+def to_part(table: Table, roles: Roles) -> Part:
+    features = roles.features
+    apart = {place: table.apart[i] for place, i in enumerate(features) if i in table.apart}
+    for place, column in apart.items():
+        if _is_text(column):
+            row = next((r for r, cell in enumerate(column) if not cell[:1].isdigit()), 0)
+            raise table.complaint(row, features[place], column[row])
+    values = table.block.take(features, axis=1)
+    if values.dtype == np.uint8 and not all(np.isin(c, range(256)).all() for c in apart.values()):
+        values = values.astype(np.float32)
+    for place, column in apart.items():
+        values[:, place] = column
+    labelled = roles.label is not None and not _is_blank(table.column(roles.label))
+    return Part(
+        table.name,
+        role_of(table.name),
+        values,
+        labels_in(table, roles.label) if labelled and roles.label is not None else None,
+        None if roles.name is None else table.column(roles.name),
+        [table.header[i] for i in features] if table.header else None,
+    )

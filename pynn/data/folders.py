@@ -1,0 +1,175 @@
+"""Image files, one folder to a class."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import takewhile
+
+import numpy as np
+
+from pynn.data.columns import labels_in
+from pynn.data.delimited import Table
+from pynn.data.parts import Part, role_of
+from pynn.data.questions import Decisions, listed
+from pynn.data.shapes import parse_shape, text_of
+from pynn.errors import PynnError
+from pynn.ink.photo import frame_picture
+from pynn.ink.photo.filters import shrink
+from pynn.ink.photo.prepare import prepare
+from pynn.linalg import Array
+from pynn.npy import MAX_UNPACKED
+
+LONGEST_SIDE = 128
+"""A larger picture is shrunk by a whole factor as soon as it is decoded."""
+
+Folders = tuple[str, ...]
+
+
+def thumbnail(pixels: Array) -> Array:
+    """Decoded pixels as opaque uint8 planes, (1 or 3, height, width)."""
+    planes = prepare(pixels)[0]
+    if (planes == planes[0]).all():
+        planes = planes[:1].copy()
+    factor = min(math.ceil(max(planes.shape[1:]) / LONGEST_SIDE), *planes.shape[1:])
+    return shrink(planes, factor)
+
+
+def _scaled(planes: Array, height: int, width: int) -> Array:
+    """Each new pixel is the mean of 4×4 evenly spaced points."""
+    for axis, size in ((1, 4 * height), (2, 4 * width)):
+        points = (np.arange(size) + 0.5) * (planes.shape[axis] / size)
+        planes = planes.take(points.astype(np.intp), axis)
+    return shrink(planes, 4)
+
+
+def _is_handwriting(planes: Array) -> bool:
+    """Mostly light, even paper, with some marks on it."""
+    darkest = planes.min(axis=0).astype(np.int16)
+    paper = np.median(darkest)
+    return bool(paper > 110 and 0.7 < (np.abs(darkest - paper) < 40).mean() < 1)
+
+
+def _converter(pictures: list[Array], decisions: Decisions) -> Callable[[Array], Array]:
+    """The function that gives every picture the same shape."""
+    sizes = {planes.shape[1:] for planes in pictures}
+    some = pictures[:: math.ceil(len(pictures) / 50)]
+    options = {"ink": "Handwriting, framed as MNIST's is"}
+    evident = "32x32"
+    if len(sizes) == 1:
+        evident = text_of(pictures[0].shape[1:])
+    if (len(sizes) > 1 or max(pictures[0].shape) > 64) and np.mean(
+        [*map(_is_handwriting, some)]
+    ) > 0.8:
+        evident = "ink"
+    given = decisions.answers.get("shape", evident).lower()
+    own = [text_of(size) for size in sizes] if len(sizes) == 1 else []
+    for text in (*own, "28x28", "32x32", "64x64", given):
+        options.setdefault(text, f"Whole pictures, {text.replace('x', '×')}")
+    chosen = decisions.decide("shape", "How should the pictures be used?", options, evident)
+    if chosen == "ink":
+        return lambda planes: np.rint(frame_picture(np.moveaxis(planes, 0, 2)) * 255)
+    height, width, *colour = parse_shape(chosen)
+    channels = 3 if colour else max(map(len, pictures))
+    if len(pictures) * height * width * channels > MAX_UNPACKED:
+        raise PynnError(f"At {chosen} the pictures come to over {MAX_UNPACKED // 10**6} MB.")
+
+    def convert(planes: Array) -> Array:
+        if planes.shape[1:] != (height, width):
+            planes = _scaled(planes, height, width)
+        if channels == 1:
+            return planes[0]
+        return np.broadcast_to(planes, (3, height, width)).transpose(1, 2, 0)
+
+    return convert
+
+
+def _common(paths: Iterable[Folders]) -> Folders:
+    levels = zip(*set(paths), strict=False)
+    return tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
+
+
+def _inside_common(paths: dict[str, Folders]) -> dict[str, Folders]:
+    """Without the folders that all of them lie in."""
+    shared = len(_common(paths.values()))
+    return {name: folders[shared:] for name, folders in paths.items()}
+
+
+def _by_role(names: Iterable[str]) -> dict[str, dict[str, Folders]]:
+    """Each picture's folders, below the one that says train or test if there is such a level."""
+    paths = _inside_common({name: tuple(name.split("/")[:-1]) for name in names})
+    roles = {top: role_of(top) for top in {folders[0] for folders in paths.values() if folders}}
+    held_back = [
+        folders
+        for folders in set(paths.values())
+        if folders and roles[folders[0]] not in ("", "train")
+    ]
+    if not held_back or ("train" not in roles.values() and all(len(f) == 1 for f in held_back)):
+        return {"": paths}  # a class may well be called "train"
+    groups: dict[str, dict[str, Folders]] = defaultdict(dict)
+    for name, folders in paths.items():
+        if folders:
+            groups[roles[folders[0]] or "train"][name] = folders[1:]
+    return groups
+
+
+def _folder_labels(
+    paths: dict[str, Folders], known: set[str], decisions: Decisions
+) -> dict[str, str]:
+    """The class of each picture that lies in a class's folder."""
+    inner = _inside_common(paths)
+    if not any(inner.values()):  # a single folder is a class only if the training set has it
+        return {name: f[-1] for name, f in paths.items() if f and f[-1] in known}
+    filed = {name: folders for name, folders in inner.items() if folders}
+    inner = _inside_common(filed) if len(set(filed.values())) > 1 else filed
+    level, deepest = 0, max(inner.values(), key=len)
+    if len(deepest) > 1:
+        text = f"Folders lie within folders, as in {'/'.join(deepest)}. Which name the classes?"
+        options = {
+            "inner": f"The inner ones, such as {deepest[-1]}",
+            "outer": f"The outer ones, such as {deepest[0]}",
+        }
+        level = -1 if decisions.decide("folders", text, options) == "inner" else 0
+    return {name: re.sub(r"\.zip$", "", f[level]) for name, f in inner.items() if f}
+
+
+def _listed_labels(names: Iterable[str], tables: Iterable[Table]) -> dict[str, object]:
+    """Labels from tables of two columns: a picture's file name, then its label."""
+    written: dict[str, object] = {}
+    for table in tables:
+        keys = (re.sub(r".*[/\\]|\.0$", "", str(key)) for key in table.column(0))
+        written.update(zip(keys, labels_in(table, 1).tolist(), strict=True))
+    bases = {name: name.rpartition("/")[2] for name in names}
+    found = {
+        name: written.get(base, written.get(base.rpartition(".")[0]))
+        for name, base in bases.items()
+    }
+    return {name: label for name, label in found.items() if label is not None}
+
+
+def read_folders(
+    pictures: dict[str, Array],
+    tables: list[Table],
+    decisions: Decisions,
+    progress: Callable[[float], None],
+) -> list[Part]:
+    """From each file's `thumbnail`, by name."""
+    convert = _converter(list(pictures.values()), decisions)
+    parts, known, done = [], set[str](), 0
+    for role, paths in sorted(_by_role(pictures).items(), key=lambda item: item[0] != "train"):
+        labels: dict[str, object] = {**_folder_labels(paths, known, decisions)}
+        known.update(map(str, labels.values()))
+        labels = labels or _listed_labels(paths, tables)
+        if labels and (loose := [name for name in paths if name not in labels]):
+            decisions.notes.append(f"Left out, for lack of a class: {listed(loose)}.")
+        names = list(labels or paths)
+        values = np.empty((len(names), *convert(pictures[names[0]]).shape), np.uint8)
+        for row, name in enumerate(names):
+            values[row] = convert(pictures[name])
+            progress((done := done + 1) / len(pictures))
+        column = np.array(list(labels.values()), object) if labels else None
+        title = _common(tuple(name.split("/")) for name in names)
+        parts.append(
+            Part("/".join(title) or "the pictures", role, values, column, np.array(names, object))
+        )
+    return parts
