@@ -22,9 +22,10 @@ from pynn.recipe import Recipe
 from pynn.training import train
 
 if TYPE_CHECKING:
+    from pynn.data.reader import load_dataset
     from pynn.ink.photo import read_image
 
-_ON_DEMAND = {"read_image": "pynn.ink.photo"}
+_ON_DEMAND = {"load_dataset": "pynn.data.reader", "read_image": "pynn.ink.photo"}
 """Imported when first used, so that the page does not wait for them to read its first digit."""
 
 
@@ -64,6 +65,7 @@ __all__ = [
     "glorot",
     "he",
     "load",
+    "load_dataset",
     "load_mnist",
     "pairwise",
     "read_image",

@@ -7,6 +7,7 @@ import numpy as np
 
 from pynn.errors import PynnError
 from pynn.linalg import Array, Pixels, Shape, elementwise
+from pynn.parsing import quote
 
 
 @elementwise
@@ -63,6 +64,23 @@ class Dataset:
         if self.labels is None:
             raise PynnError("This data has no labels, so it can only be used for predictions.")
         return self.labels
+
+    def with_classes(self, classes: tuple[str, ...]) -> "Dataset":
+        """The same samples, their labels renumbered to match a model's classes by name.
+
+        Labels that were only ever numbers stay as they are for a model whose classes are words.
+        """
+        numbered = self.classes == tuple(map(str, range(len(self.classes))))
+        if classes in ((), self.classes) or (numbered and set(classes).isdisjoint(self.classes)):
+            return self
+        places = {name: place for place, name in enumerate(classes)}
+        labels = np.array([places.get(name, -1) for name in self.classes])[self.known_labels]
+        if labels.min(initial=0) < 0:
+            raise PynnError(
+                f"The data has a class {quote(self.classes[self.known_labels[labels.argmin()]])} "
+                f"that the model lacks. Its classes are {quote(', '.join(classes))}."
+            )
+        return replace(self, labels=labels, classes=classes)
 
     def take(self, rows: Array | slice) -> "Dataset":
         """Only these samples. The test set stays whole."""

@@ -45,4 +45,5 @@ class Evaluation:
 
 
 def evaluate(net: Network, data: Dataset, loss: Loss = cross_entropy) -> Evaluation:
-    return Evaluation.of(net(data.values), data.known_labels, loss)
+    labels = data.with_classes(net.classes).known_labels
+    return Evaluation.of(net(data.values), labels, loss)

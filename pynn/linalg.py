@@ -54,7 +54,12 @@ def as_matrix(a: Array, row_axes: int) -> Array:
 
 def column_sums(a: Array) -> Array:
     """(m, n) gives (n,). A product with a row of ones is several times faster than `sum(0)`."""
-    return matmul(np.ones((1, len(a)), a.dtype), a)[0]
+    return matmul(_ones(len(a), a.dtype), a)[0]
+
+
+@functools.lru_cache(32)
+def _ones(length: int, dtype: np.dtype[Any]) -> Array:
+    return np.ones((1, length), dtype)
 
 
 def elementwise(formula: Formula) -> Formula:

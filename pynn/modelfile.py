@@ -52,9 +52,9 @@ class Saved:
     def from_bytes(cls, content: bytes, name: str) -> "Saved":
         arrays = read_npz(content, name)
         text = arrays.pop("model", None)
-        if text is None or text.dtype.kind != "U" or text.shape:
+        if text is None or not text.dtype.str.startswith("<U") or text.shape:
             raise PynnError(f"{name} is not a pynn model: it has no description of its layers.")
-        return cls._assemble(str(text), arrays, name)
+        return cls._assemble(text.tobytes().decode("utf-32-le", "replace"), arrays, name)
 
     @classmethod
     def from_folder(cls, folder: Path) -> "Saved":
@@ -90,13 +90,15 @@ class Saved:
         if len(outputs) != 1 or len(classes) not in (0, outputs[0]):
             raise PynnError(f"{name} is damaged: its last layer does not match its classes.")
 
+        dtype = np.float64 if all(a.itemsize == 8 for a in arrays.values()) else np.float32
+
         def take(key: str, wanted: tuple[int, ...]) -> Any:
             array = arrays.pop(key, None)
             if array is None or array.shape != wanted or array.dtype.kind != "f":
                 raise PynnError(f"{name} is damaged: it needs an array {key} shaped {wanted}.")
-            if not np.isfinite(array).all():
+            if not (np.abs(array) <= np.finfo(dtype).max).all():
                 raise PynnError(f"{name} is damaged: {key} holds NaN or infinity.")
-            return array.astype(np.float64 if array.itemsize > 4 else np.float32, order="C")
+            return array.astype(dtype, order="C")
 
         net = architecture.build(spec, shape, init="zeros")
         net.classes = classes or tuple(map(str, range(outputs[0])))

@@ -6,6 +6,7 @@ memory is never given back. So the claim is checked first.
 
 import io
 import math
+import struct
 import tokenize
 import zipfile
 import zlib
@@ -19,7 +20,16 @@ from pynn.linalg import Array
 MAX_UNPACKED = 800_000_000
 """Bytes that the arrays of one `.npz` may come to."""
 
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OSError,
+    OverflowError,
+    struct.error,
+)
 """What `zipfile` raises for a damaged, encrypted or oddly compressed archive."""
 
 
@@ -50,8 +60,13 @@ def read_npz(content: bytes, name: str) -> dict[str, Array]:
             members = [m for m in archive.infolist() if m.filename.endswith(".npy")]
             if sum(member.file_size for member in members) > MAX_UNPACKED:
                 raise PynnError(f"{name} unpacks to more than {MAX_UNPACKED // 10**6} MB.")
+            if any(m.compress_type > zipfile.ZIP_DEFLATED for m in members):
+                raise PynnError(f"{name} is compressed in a way that NumPy never writes.")
+            # A bare read() would unpack all there is, however small a member claims to be.
             return {
-                m.filename[:-4]: read_npy(archive.read(m), f"{m.filename} in {name}")
+                m.filename[:-4]: read_npy(
+                    archive.open(m).read(m.file_size), f"{m.filename} in {name}"
+                )
                 for m in members
             }
     except PynnError:

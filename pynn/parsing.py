@@ -1,6 +1,5 @@
 """Reading one typed value, with a complaint that says which and why."""
 
-import difflib
 import math
 from collections.abc import Iterable
 
@@ -31,6 +30,8 @@ def choice(text: str, what: str, options: Iterable[str]) -> str:
     names, name = list(options), text.strip().lower().replace("_", "-")
     if name in names:
         return name
+    import difflib  # only now, to keep it out of the page's start
+
     close = difflib.get_close_matches(name[:40], names, n=1)
     advice = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(names)}."
     raise PynnError(f"Unknown {what} {quote(text)}. {advice}")

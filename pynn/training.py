@@ -54,6 +54,7 @@ class Run:
     ) -> None:
         if not len(data) or batch < 1:
             raise PynnError("Training needs some samples, and a batch of at least one.")
+        data = data.with_classes(net.classes)
         outputs, highest = net(data.values[:1]).shape[1:], int(data.known_labels.max())
         if len(outputs) != 1 or outputs[0] <= highest:
             raise PynnError(f"The labels go up to {highest}, so end with dense:{highest + 1}.")

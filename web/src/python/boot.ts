@@ -24,18 +24,30 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 let answering = 0;
+let heap = 0;
+let heapLimit = Number.POSITIVE_INFINITY;
+
+// Pyodide has no setting for the size of its heap. Refusing to grow gives Python a MemoryError.
+const { grow } = WebAssembly.Memory.prototype;
+WebAssembly.Memory.prototype.grow = function (pages) {
+  if (this.buffer.byteLength + pages * 65536 > heapLimit) throw new RangeError("The heap is full.");
+  const before = grow.call(this, pages);
+  heap = this.buffer.byteLength;
+  return before;
+};
 
 function send(kind: "event" | "reply", message: Message): void {
   const buffers = message[1].map((bytes) => bytes.buffer as ArrayBuffer);
-  report({ kind, id: answering, message }, buffers);
+  report({ kind, id: answering, message, heap }, buffers);
 }
 
 /** What `worker.py` imports as `bridge`. */
 const bridge = {
   emit: (message: Message) => send("event", message),
   serve(handle: Handler) {
-    page.onmessage = ({ data: { id, name, message } }: MessageEvent<Request>) => {
+    page.onmessage = ({ data: { id, name, message, memoryLimit } }: MessageEvent<Request>) => {
       answering = id;
+      heapLimit = memoryLimit;
       try {
         send("reply", handle(name, ...message));
       } catch (error) {

@@ -6,6 +6,7 @@ export interface Request {
   id: number;
   name: string;
   message: Message;
+  memoryLimit: number;
 }
 
 /** What a worker tells the page. */
@@ -13,7 +14,7 @@ export type Report =
   | { kind: "loading"; share: number }
   | { kind: "ready"; lock: string }
   | { kind: "broken"; reason: string }
-  | { kind: "event" | "reply"; id: number; message: Message };
+  | { kind: "event" | "reply"; id: number; message: Message; heap: number };
 
 const TYPES = {
   float32: Float32Array,

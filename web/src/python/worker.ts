@@ -37,8 +37,16 @@ export class Python {
   readonly failure = signal("");
   /** Goes up each time a worker becomes ready: what was given to the last must be given again. */
   readonly generation = signal(0);
+  /** The bytes that Python's heap has grown to. It never shrinks, except by `stop`. */
+  heap = 0;
+  readonly #memoryLimit: number;
   #life: Life | undefined;
   #calls = 0;
+
+  /** Past `memoryLimit` bytes of heap, Python gets a MemoryError. */
+  constructor({ memoryLimit = Number.POSITIVE_INFINITY } = {}) {
+    this.#memoryLimit = memoryLimit;
+  }
 
   /** Resolves once it is ready. After a failure, this tries again. */
   async start(): Promise<void> {
@@ -50,6 +58,7 @@ export class Python {
     const life = this.#life;
     if (!life) return;
     this.#life = undefined;
+    this.heap = 0;
     clearTimeout(life.watchdog);
     life.worker?.terminate();
     this.state.value = "idle";
@@ -65,7 +74,12 @@ export class Python {
     const life = this.#live();
     const port = await life.ready.promise;
     if (life !== this.#life) throw new WorkerLost("Python was stopped.");
-    const request: Request = { id: ++this.#calls, name, message: encode(args) };
+    const request: Request = {
+      id: ++this.#calls,
+      name,
+      message: encode(args),
+      memoryLimit: this.#memoryLimit,
+    };
     return new Promise((resolve, reject) => {
       life.pending.set(request.id, { resolve, reject, onEvent });
       port.postMessage(request);
@@ -123,6 +137,7 @@ export class Python {
       life.pending.get(report.id)?.onEvent?.(decode(report.message) as never);
     } else {
       const reply = decode(report.message) as { value: never; error?: string; traceback?: string };
+      this.heap = report.heap;
       const pending = life.pending.get(report.id);
       life.pending.delete(report.id);
       if (reply.traceback) console.error(reply.traceback);
