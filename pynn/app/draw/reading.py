@@ -8,7 +8,7 @@ import numpy as np
 from pynn.app import models, request
 from pynn.errors import PynnError
 from pynn.ink.reading import Reading
-from pynn.ink.strokes import Pad, read_strokes, stage_pictures
+from pynn.ink.strokes import STAGES, Pad, read_strokes, stage_pictures
 from pynn.linalg import Array
 
 if TYPE_CHECKING:
@@ -63,23 +63,26 @@ def _for_the_page(reading: Reading) -> ReadNumber:
 def ink(
     model: str, strokes: list[list[tuple[float, float]]], pad: PadSize, skip: list[str]
 ) -> ReadNumber:
-    return _for_the_page(read_strokes(strokes, models.get(model), pad=Pad(**pad), skip=skip))
+    """`skip` names the stages that are switched off. Those that only photos have are ignored."""
+    off = set(skip).intersection(STAGES)
+    return _for_the_page(read_strokes(strokes, models.get(model), pad=Pad(**pad), skip=off))
 
 
 @request
 def stages(strokes: list[Array], pad: PadSize, skip: list[str]) -> dict[str, Array]:
     """One digit as it was drawn, and after each stage of preprocessing."""
-    return stage_pictures(strokes, Pad(**pad), skip)
+    return stage_pictures(strokes, Pad(**pad), set(skip).intersection(STAGES))
 
 
 @request
-def examine(pixels: Array) -> dict[str, Array]:
-    """Find the ink in a photo, and keep it for `photo` to read. Gives a picture of each stage."""
+def examine(pixels: Array, skip: list[str]) -> dict[str, Array]:
+    """Find the ink in a photo, and keep it for `photo` to read. Gives each stage's darkness."""
     from pynn.ink import photo
 
     global _photo
-    _photo = photo.examine(pixels)
-    return _photo.stages()
+    _photo = photo.examine(pixels, set(skip).intersection(photo.STAGES))
+    pictures = _photo.stages(longest=160)
+    return {name: p if name == "ink" else 255 - p for name, p in pictures.items()}
 
 
 @request

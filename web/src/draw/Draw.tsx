@@ -1,6 +1,8 @@
 import "./draw.css";
 import { models } from "../python/models";
+import { useAnswer } from "../python/useAnswer";
 import { Alert } from "../ui/Alert";
+import { Digits } from "./Digits";
 import { Input } from "./Input";
 import { chosenId, chosenModel, useHeldModel } from "./model";
 import { Result } from "./Result";
@@ -30,12 +32,19 @@ export function Draw() {
   const model = held.value;
   const { reading, error, busy } = useReading(model);
   const subject = useSubject(reading);
+  const { value: more, error: missing } = useAnswer(() => import("./why/Panels"), []);
   const unusable = !model && !held.busy && held.error;
   return (
     <div class="draw">
       <h1 class="visually-hidden">Draw a digit</h1>
       <div class="draw-desk">
         <Surface reading={reading} selected={subject?.index} />
+        <section class="card draw-correction" aria-label="Correct the reading">
+          {reading && reading.digits.length > 1 && (
+            <Digits reading={reading} selected={subject?.index} />
+          )}
+          {more && <more.Correction subject={subject} />}
+        </section>
       </div>
       <div class="draw-panels">
         <Input reading={reading} subject={subject} />
@@ -52,6 +61,14 @@ export function Draw() {
           />
           <Alert>{unusable || error}</Alert>
         </section>
+        {more && <more.Panels model={model} subject={subject} />}
+        {missing && (
+          <div class="draw-wide">
+            <Alert action={{ label: "Reload", run: () => location.reload() }}>
+              The panels that explain a reading could not be downloaded.
+            </Alert>
+          </div>
+        )}
       </div>
     </div>
   );

@@ -1,11 +1,9 @@
 import { useRef } from "preact/hooks";
-import { at } from "../python/tensor";
 import { reader } from "../python/worker";
 import { percent } from "../ui/format";
 import { penDown } from "../ui/ink";
-import { Picture } from "../ui/Picture";
 import { Probabilities } from "../ui/Probabilities";
-import { pickDigit, type Reading, type Subject } from "./reading";
+import type { Reading, Subject } from "./reading";
 
 interface Props {
   reading?: Reading;
@@ -14,10 +12,14 @@ interface Props {
   busy: boolean;
 }
 
+/** A confidence, which is never rounded up to certainty. */
+export const sureness = (confidence: number, decimals = 0) =>
+  percent(Math.min(confidence, 1 - 0.01 / 10 ** decimals), decimals);
+
 /** How sure the model is of one digit, in words. */
 function verdict({ text, confidence, runner_up, probabilities, best }: Subject, names: string[]) {
   if (text === "?") return "? marks ink that this model does not take for any one digit.";
-  if (runner_up === null) return `${percent(confidence, 1)} sure of ${text}`;
+  if (runner_up === null) return `${sureness(confidence, 1)} sure of ${text}`;
   const share = (index: number) => percent(probabilities[index] ?? 0);
   return `A close call: ${text} (${share(best)}) or ${runner_up} (${share(names.indexOf(runner_up))})`;
 }
@@ -45,32 +47,6 @@ function Announcement(props: Props) {
   );
 }
 
-function Digits({ reading, selected }: { reading: Reading; selected?: number }) {
-  return (
-    <fieldset class="draw-choices draw-digits">
-      <legend class="visually-hidden">Digit to inspect</legend>
-      {reading.digits.map(({ text, confidence, runner_up }, index) => (
-        <label key={index}>
-          <input
-            type="radio"
-            name="draw-digit"
-            checked={index === selected}
-            onChange={() => pickDigit(index)}
-          />
-          <span aria-hidden="true">
-            <Picture plain tensor={at(reading.pixels, index)} limit={1} label="" />
-          </span>
-          <span>
-            <b>{text}</b>
-            {runner_up !== null && ` or ${runner_up}`}{" "}
-            <small>{text === "?" ? "no digit" : percent(confidence)}</small>
-          </span>
-        </label>
-      ))}
-    </fieldset>
-  );
-}
-
 /** The text read, how sure that is, and each class's probability. */
 export function Result(props: Props) {
   const { reading, subject, classes, busy } = props;
@@ -94,9 +70,6 @@ export function Result(props: Props) {
         </div>
         <Probabilities values={subject?.probabilities} classes={classes} />
       </div>
-      {reading && reading.digits.length > 1 && (
-        <Digits reading={reading} selected={subject?.index} />
-      )}
       <Announcement {...props} />
     </>
   );

@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Alert } from "../ui/Alert";
 import { FileButton } from "../ui/files";
-import { percent } from "../ui/format";
 import { PAD } from "../ui/ink";
 import { Pad } from "../ui/Pad";
 import { closePhoto, opening, openPhoto, photo, photoError } from "./photo";
+import { sureness } from "./Result";
 import { pickDigit, type Reading } from "./reading";
 
 /** With more digits than this, only the selected one's box has room for a label. */
@@ -70,7 +70,7 @@ function Boxes({ reading, selected }: Props & { reading: Reading }) {
         >
           {(index === selected || reading.digits.length <= MOST_LABELS) && (
             <span>
-              <b>{text}</b> {text !== "?" && <small>{percent(confidence)}</small>}
+              <b>{text}</b> {text !== "?" && <small>{sureness(confidence)}</small>}
             </span>
           )}
         </div>

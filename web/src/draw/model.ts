@@ -13,6 +13,8 @@ export const chosenModel = computed(
 
 /** A model that the reader holds. It is a new object whenever the weights have changed. */
 export interface Held extends Model {
+  /** Its layers, as a recipe writes them. */
+  net: string;
   classes: string[];
   parameters: number;
   generation: number;
@@ -24,8 +26,8 @@ export function useHeldModel(): Answer<Held> {
   const generation = reader.generation.value;
   const hold = async () => {
     await provideModel(reader, model);
-    const { classes, parameters } = await reader.call("models.describe", { name: model.id });
-    return { ...model, classes, parameters, generation };
+    const { net, classes, parameters } = await reader.call("models.describe", { name: model.id });
+    return { ...model, net, classes, parameters, generation };
   };
   const answer = useAnswer(reader.state.value === "ready" ? hold : null, [model, generation]);
   const current = answer.value?.id === model.id && answer.value.generation === generation;

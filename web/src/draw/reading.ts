@@ -25,19 +25,22 @@ export interface Reading extends ReadNumber {
   stages?: Record<string, Tensor>;
 }
 
-let examined: { photo: Photo; generation: number; stages: Record<string, Tensor> } | undefined;
+/** The photo that the reader holds, and how it was prepared. */
+let examined: { photo: Photo; how: string; stages: Record<string, Tensor> } | undefined;
 
-async function readPhoto(photo: Photo, { id, generation }: Held) {
+async function readPhoto(photo: Photo, skip: string[], { id, generation }: Held) {
+  const how = `${generation} ${skip}`;
   try {
-    if (examined?.photo !== photo || examined.generation !== generation) {
+    if (examined?.photo !== photo || examined.how !== how) {
       const { width, height, data } = photo.image;
       const pixels = { shape: [height, width, 4], data: new Uint8Array(data.buffer) };
-      const stages = await reader.call("draw.reading.examine", { pixels });
-      examined = { photo, generation, stages };
+      const stages = await reader.call("draw.reading.examine", { pixels, skip });
+      examined = { photo, how, stages };
     }
     return { stages: examined.stages, ...(await reader.call("draw.reading.photo", { model: id })) };
   } catch (error) {
-    if (error instanceof WorkerLost) throw error;
+    // With a stage switched off the fault may not be the photo's, so it stays.
+    if (error instanceof WorkerLost || skip.length) throw error;
     refusePhoto(photo, messageOf(error));
   }
 }
@@ -47,7 +50,7 @@ export function useReading(model: Held | undefined) {
   const [strokes, image, skip] = [ink.value, photo.value, skipped.value];
   const read = async (model: Held): Promise<Reading | undefined> => {
     const number = await (image
-      ? readPhoto(image, model)
+      ? readPhoto(image, skip, model)
       : reader.call("draw.reading.ink", { model: model.id, strokes, pad: PAD, skip }));
     return number && { ...number, strokes, photo: image, skip, model };
   };
@@ -64,6 +67,7 @@ export function useReading(model: Held | undefined) {
 /** The one digit of a reading that the panels explain. */
 export interface Subject extends ReadDigit {
   index: number;
+  model: Held;
   pixels: Tensor;
   probabilities: number[];
   /** Its likeliest class, even if it is read as `?`. */
@@ -81,7 +85,7 @@ export function useSubject(reading: Reading | undefined): Subject | undefined {
   const pick = picked.value;
   return useMemo(() => {
     if (!reading) return;
-    const { digits, strokes } = reading;
+    const { digits, strokes, model } = reading;
     const [x = -1, y = -1] = strokes.at(-1)?.at(-1) ?? [];
     const underPen = digits.findLastIndex(
       ({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3],
@@ -92,6 +96,6 @@ export function useSubject(reading: Reading | undefined): Subject | undefined {
     if (!digit) return;
     const probabilities = [...at(reading.probabilities, index).data];
     const best = probabilities.indexOf(Math.max(...probabilities));
-    return { ...digit, index, pixels: at(reading.pixels, index), probabilities, best };
+    return { ...digit, index, model, pixels: at(reading.pixels, index), probabilities, best };
   }, [reading, pick]);
 }
