@@ -1,0 +1,1 @@
+"""The Explain view's requests. Each hands a model and a digit to `pynn.explain`."""

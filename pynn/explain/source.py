@@ -1,0 +1,38 @@
+"""Lines of pynn's own source, read from the very functions that ran."""
+
+import functools
+import inspect
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+WHOLE = 12
+"""A function of up to this many lines is shown whole."""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    file: str
+    first: int
+    """The line number of `lines[0]`."""
+    lines: list[str]
+    lit: list[int]
+    """The numbers of the lines that did the work."""
+
+
+@functools.cache
+def _lines(function: Callable[..., Any]) -> tuple[list[str], int]:
+    return inspect.getsourcelines(function)
+
+
+def excerpt(function: Callable[..., Any], *clues: str) -> Excerpt:
+    """The part of a function round the lines that hold any of the `clues`."""
+    lines, first = _lines(function)
+    lit = [at for at, line in enumerate(lines) if any(clue in line for clue in clues)]
+    start, end = 0, len(lines)
+    if lit and end > WHOLE:
+        start, end = max(lit[0] - 2, 0), lit[-1] + 2
+    text = textwrap.dedent("".join(lines[start:end]))
+    file = function.__module__.replace(".", "/") + ".py"
+    return Excerpt(file, first + start, text.rstrip().splitlines(), [first + at for at in lit])
