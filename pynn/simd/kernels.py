@@ -1,13 +1,13 @@
 """Calling the kernels from Python in the tab.
 
 A training step makes dozens of calls, so each must be cheap: what depends only on the arrays'
-layout is remembered, and all arguments cross as one packed table.
+layout is remembered, and each kernel is wrapped as a built-in, which Python calls ten times faster
+than a `ctypes` function.
 """
 
 import ctypes
 import functools
 import math
-import struct
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,14 +15,38 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pynn.linalg import Array
-from pynn.simd.layout import DATA_POINTER, DEPTH, TILES, loop_name, operands, result_count
+from pynn.simd.layout import DEPTH, PAYLOAD, SPAN, TILES, loop_name, operands, result_count
 from pynn.simd.plans import Layout, plan_loop, plan_product
 
 FOLDER = Path(__file__).parent
 """Where the site's build puts `relaxed.wasm` and `plain.wasm`."""
 
 _FLOAT = np.dtype(np.float32)
-_pack_product = struct.Struct("<5I").pack
+
+
+class _MethodDef(ctypes.Structure):
+    """C's `PyMethodDef`."""
+
+    FASTCALL = 0x80
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("function", ctypes.c_void_p),
+        ("flags", ctypes.c_int),
+        ("doc", ctypes.c_char_p),
+    )
+
+
+@functools.cache  # for good: Python keeps a bare pointer to the definition
+def _definition(library: ctypes.CDLL, name: str) -> _MethodDef:
+    return _MethodDef(
+        name.encode(), ctypes.cast(library[name], ctypes.c_void_p), _MethodDef.FASTCALL
+    )
+
+
+def _built_in(library: ctypes.CDLL, name: str) -> Any:
+    wrap = ctypes.pythonapi.PyCFunction_NewEx
+    wrap.restype = ctypes.py_object
+    return wrap(ctypes.byref(_definition(library, name)), ctypes.py_object(None), None)
 
 
 class Unfolded(NamedTuple):
@@ -47,17 +71,12 @@ class Kernels:
 
     def __init__(self, relaxed: bool) -> None:
         probe = np.empty(1)
-        if ctypes.c_size_t.from_address(id(probe) + DATA_POINTER).value != probe.ctypes.data:
+        if ctypes.c_size_t.from_address(id(probe) + PAYLOAD).value != probe.ctypes.data:
             raise RuntimeError("This NumPy does not lay out its arrays as the kernels expect.")
-        self._library = ctypes.PyDLL(str(FOLDER / ("relaxed.wasm" if relaxed else "plain.wasm")))
-        self._scratch = np.empty((DEPTH + 1) * max(TILES), _FLOAT)
+        self._library = ctypes.CDLL(str(FOLDER / ("relaxed.wasm" if relaxed else "plain.wasm")))
+        self._scratch = np.empty(DEPTH * SPAN + max(TILES), _FLOAT)
         self._product: Callable[..., Any] = functools.lru_cache(256)(self._prepare_product)
         self._loop: Callable[..., Any] = functools.lru_cache(512)(self._prepare_loop)
-
-    def _function(self, name: str) -> Any:
-        function = getattr(self._library, name)
-        function.restype = None
-        return function
 
     def _prepare_product(self, a: Layout, row_axes: int, transposed: bool, b: Layout) -> Any:
         if (planned := plan_product(a, row_axes, transposed, b)) is None:
@@ -65,7 +84,7 @@ class Kernels:
         name, table, shape = planned
         if not name.startswith("tiles") and len(self._scratch) < 2 * b[2][0]:
             self._scratch = np.empty(2 * b[2][0], _FLOAT)  # a strip lists a whole row of A
-        return self._function(name), table, shape
+        return _built_in(self._library, name), table, shape
 
     def matmul(
         self, left: Array | Unfolded, b: Array, new: Callable[..., Array] = np.empty
@@ -82,7 +101,7 @@ class Kernels:
             return (left.copy() if isinstance(left, Unfolded) else left) @ b
         function, table, shape = prepared
         c = new(shape, _FLOAT)
-        function(_pack_product(id(a), id(b), id(c), id(self._scratch), id(table)))
+        function(a, b, c, self._scratch, table)
         return c
 
     def _prepare_loop(self, formula: Callable[..., Any], in_place: bool, *layouts: Layout) -> Any:
@@ -92,8 +111,7 @@ class Kernels:
         table = plan_loop(layouts + layouts[:in_place], kinds[:arrays] + kinds[:in_place], fresh)
         if table is None or len(layouts) != arrays:
             return None
-        pack = struct.Struct(f"<{1 + arrays + max(results, 1)}I{len(kinds) - arrays}d").pack
-        return self._function(loop_name(formula)), table, pack, results
+        return _built_in(self._library, loop_name(formula)), table, results
 
     def apply(
         self,
@@ -112,13 +130,13 @@ class Kernels:
             if new is None:
                 arrays[0][...] = result
             return result
-        function, table, pack, results = prepared
+        function, table, results = prepared
         first = arrays[0]
         if not results:
             out = first if new is None else new(first.shape, _FLOAT)
-            function(pack(id(table), *map(id, arrays), id(out), *numbers))
+            function(table, *arrays, out, *map(float, numbers))
             return out
         assert new is not None
         outs = tuple([new(first.shape, _FLOAT) for _ in range(results)])
-        function(pack(id(table), *map(id, arrays + outs), *numbers))
+        function(table, *arrays, *outs, *map(float, numbers))
         return outs

@@ -5,16 +5,14 @@ from typing import Any
 
 from pynn.linalg import Pixels
 
-DATA_POINTER = 8
-"""Where a NumPy array keeps the address of its numbers: the field that C's `PyArray_DATA` reads.
-
-Kernels are given `id(array)` and look there, which is far quicker than `array.ctypes.data`.
-"""
+PAYLOAD = 8
+"""Where, past the header of every Python object, a float keeps its value and a NumPy array the
+address of its numbers. These are the fields that C's `PyFloat_AS_DOUBLE` and `PyArray_DATA` read."""
 
 TILES = {4: 8, 8: 4, 12: 3}
 """For each width of tile, its height. Either way the sums fill 8 or 9 of the 16 registers."""
-DEPTH = 256
-"""Rows of the right factor that a tile works through at a time, so that they stay in the cache."""
+DEPTH, SPAN = 128, 480
+"""Rows and columns of the right factor that are worked through at a time, to stay in the cache."""
 STRIPS = (32, 16, 8, 4)
 """How many columns the zero-skipping product can take at a time."""
 

@@ -27,14 +27,8 @@ def loop(formula: Callable[..., Any]) -> Kernel:
     if operands(formula)[: len(kinds)] != kinds:
         raise TypeError(f"{f.name} must take its arrays before its plain numbers.")
     arrays = len(kinds) + max(result_count(formula), 1)
-    plan = f.integer(f.arguments[0].data)
-    starts = [f.integer(f.arguments[1 + i].data) for i in range(arrays)]
-    numbers = [
-        f.vector(
-            f"(f32x4.splat (f32.demote_f64 (f64.load {f.arguments + 4 * (1 + arrays) + 8 * i})))"
-        )
-        for i in range(len(operands(formula)) - len(kinds))
-    ]
+    plan, *starts = (f.array(i) for i in range(1 + arrays))
+    numbers = [f.number(1 + arrays + i) for i in range(operands(formula).count("float"))]
 
     @contextlib.contextmanager
     def axis(index: int) -> Iterator[None]:

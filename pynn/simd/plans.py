@@ -48,7 +48,7 @@ def plan_product(
 
     tile = min((8, 12, 4), key=registers)
     strip = next((width for width in STRIPS if width <= n and b_strides[1] == 4), 0)
-    if strip and m <= 2:  # too few rows to repay the packing of B
+    if strip and min(m, k) <= 2:  # too little work to repay the packing of B
         name = f"strips_{strip}"
     else:
         name = f"either_{tile}" if strip == STRIPS[0] else f"tiles_{tile}"

@@ -4,7 +4,7 @@ A[i, k] lies at `rows[i] + columns[k]` bytes from its start. Those two tables de
 or every window of a convolution, as easily as a plain matrix, so A is never copied.
 """
 
-from pynn.simd.layout import DEPTH, STRIPS, TILES
+from pynn.simd.layout import DEPTH, SPAN, STRIPS, TILES
 from pynn.simd.wat import Int, Kernel, constant, load, splat
 
 PROBES = 64
@@ -15,9 +15,7 @@ class Product(Kernel):
     def __init__(self, name: str, relaxed: bool) -> None:
         super().__init__(name)
         self.relaxed = relaxed
-        self.A, self.B, self.C, self.scratch, plan = (
-            self.integer(self.arguments[i].data) for i in range(5)
-        )
+        self.A, self.B, self.C, self.scratch, plan = map(self.array, range(5))
         self.m, self.k, self.n, self.b_down, self.b_across = (
             self.integer(plan[i]) for i in range(5)
         )
@@ -29,65 +27,82 @@ class Product(Kernel):
         fused, plain = f"(f32x4.relaxed_madd {a} {b} {total})", f"(f32x4.mul {a} {b})"
         self.set(total, fused if self.relaxed else f"(f32x4.add {total} {plain})")
 
-    def copy(self, target: Int, source: Int, count: Int, stride: Int | int = 4) -> None:
-        """Floats, one at a time, to adjoining places."""
-        with self.loop(0, count) as j:
-            self.store_int(target + j * 4, (source + j * stride)[0])
+    def copy(self, target: Int, source: Int, count: Int) -> None:
+        with self.loop(0, count * 4, 4) as offset:
+            self.store_int(target + offset, (source + offset)[0])
+
+
+def _pack(f: Product, width: int, panel: Int, k0: Int, depth: Int, j0: Int) -> None:
+    """Copy a panel of B, whatever its strides, so that a tile can read it in one line."""
+    first = f.B + k0 * f.b_down
+    with f.when(f.b_across.op("eq", 4).op("and", j0 + (width - 1) < f.n)):
+        source = f.integer(first + j0 * 4)
+        with f.loop(panel, panel + depth * (4 * width), 4 * width) as target:
+            for v in range(width // 4):
+                f.store(target, load(source, v), v)
+            f.set(source, source + f.b_down)
+        f.otherwise()
+        with f.loop(0, width, 4) as j:  # past the last column, just copy the last one again
+            sources = [
+                f.integer(first + (j0 + j + c).at_most(f.n - 1) * f.b_across) for c in range(4)
+            ]
+            down = f.integer(0)
+            with f.loop(panel + j * 4, panel + depth * (4 * width), 4 * width) as target:
+                for c, source in enumerate(sources):
+                    f.store_int(target, (source + down)[0], c)
+                f.set(down, down + f.b_down)
+
+
+def _tile(f: Product, width: int, panel: Int, k0: Int, depth: Int, i0: Int, j0: Int) -> None:
+    """Add one panel's share to one tile of C."""
+    rows = [(i0 + r).at_most(f.m - 1) for r in range(TILES[width])]  # or the last row again
+    places = [f.C + (row * f.n + j0) * 4 for row in rows]
+    sums = [[f.vector(constant(0)) for _ in range(width // 4)] for _ in rows]
+    # A tile that overhangs the last column goes to and from C by way of a spare row.
+    wide, spare = f.integer(f.n - j0), f.scratch
+    overhangs = wide < width
+
+    with f.when(k0):
+        for place, row_sums in zip(places, sums, strict=True):
+            source = f.integer(place)
+            with f.when(overhangs):
+                f.copy(spare, source, wide)
+                f.set(source, spare)
+            for v, total in enumerate(row_sums):
+                f.set(total, load(source, v))
+
+    starts = [f.integer(f.A + f.rows[row]) for row in rows]
+    b_row = f.integer(panel)
+    with f.loop(f.columns + k0 * 4, f.columns + (k0 + depth) * 4, 4) as entry:
+        column = f.integer(entry[0])
+        b = [f.vector(load(b_row, v)) for v in range(width // 4)]
+        for start, row_sums in zip(starts, sums, strict=True):
+            a = f.vector(splat(start + column))
+            for v, total in enumerate(row_sums):
+                f.accumulate(total, a, b[v])
+        f.set(b_row, b_row + 4 * width)
+
+    for place, row_sums in zip(places, sums, strict=True):
+        target = f.integer(overhangs.choose(spare, place))
+        for v, total in enumerate(row_sums):
+            f.store(target, total, v)
+        with f.when(overhangs):
+            f.copy(f.integer(place), spare, wide)
 
 
 def tiles(width: int, relaxed: bool) -> Kernel:
     """For dense A: a small tile of C stays in registers while k runs."""
     f = Product(f"tiles_{width}", relaxed)
-    height, vectors = TILES[width], range(width // 4)
-    edge, panel = f.scratch, f.integer(f.scratch + 4 * width)
+    with f.loop(0, f.n, SPAN) as left, f.loop(0, f.k, DEPTH) as k0:
+        right, depth = f.integer((left + SPAN).at_most(f.n)), f.integer((f.k - k0).at_most(DEPTH))
 
-    with f.loop(0, f.k, DEPTH) as k0, f.loop(0, f.n, width) as j0:
-        depth, wide = f.integer((f.k - k0).at_most(DEPTH)), f.integer((f.n - j0).at_most(width))
-        full = f.integer(wide.op("eq", width))
+        def panel(j0: Int) -> Int:
+            return f.integer(f.scratch + ((j0 - left) * depth + width) * 4)
 
-        # Pack this panel of B, whatever its strides, so that the inner loop reads it in a line.
-        with f.loop(0, depth) as k:
-            source = f.integer(f.B + (k0 + k) * f.b_down + j0 * f.b_across)
-            target = f.integer(panel + k * (4 * width))
-            with f.when(full.op("and", f.b_across.op("eq", 4))):
-                for v in vectors:
-                    f.store(target, load(source, v), v)
-                f.otherwise()
-                for v in vectors:
-                    f.store(target, constant(0), v)
-                f.copy(target, source, wide, f.b_across)
-
-        with f.loop(0, f.m, height) as i0:
-            # Past the last row, a tile just works out the last row again.
-            rows = [(i0 + r).at_most(f.m - 1) for r in range(height)]
-            places = [f.C + (row * f.n + j0) * 4 for row in rows]
-            sums = [[f.vector(constant(0)) for _ in vectors] for _ in rows]
-            with f.when(k0):  # carry on from the panels before
-                for place, row_sums in zip(places, sums, strict=True):
-                    source = f.integer(place)
-                    with f.when(wide < width):
-                        f.copy(edge, source, wide)
-                        f.set(source, edge)
-                    for v, total in enumerate(row_sums):
-                        f.set(total, load(source, v))
-
-            starts = [f.integer(f.A + f.rows[row]) for row in rows]
-            b_row = f.integer(panel)
-            with f.loop(f.columns + k0 * 4, f.columns + (k0 + depth) * 4, 4) as entry:
-                column = f.integer(entry[0])
-                b = [f.vector(load(b_row, v)) for v in vectors]
-                for start, row_sums in zip(starts, sums, strict=True):
-                    a = f.vector(splat(start + column))
-                    for v, total in enumerate(row_sums):
-                        f.accumulate(total, a, b[v])
-                f.set(b_row, b_row + 4 * width)
-
-            for place, row_sums in zip(places, sums, strict=True):
-                target = f.integer(Int(f"(select {place} {edge} {full})"))
-                for v, total in enumerate(row_sums):
-                    f.store(target, total, v)
-                with f.when(wide < width):
-                    f.copy(f.integer(place), edge, wide)
+        with f.loop(left, right, width) as j0:
+            _pack(f, width, panel(j0), k0, depth, j0)
+        with f.loop(0, f.m, TILES[width]) as i0, f.loop(left, right, width) as j0:
+            _tile(f, width, panel(j0), k0, depth, i0, j0)
     return f
 
 
@@ -101,12 +116,15 @@ def strips(width: int, relaxed: bool) -> Kernel:
         # List the row's non-zeros with their rows of B. To avoid a branch, write every entry, and
         # move on only past those that count.
         start, end, b_row = f.integer(f.A + f.rows[i]), f.integer(f.scratch), f.integer(f.B)
-        with f.loop(f.columns, f.columns + f.k * 4, 4) as entry:
-            bits = f.integer((start + entry[0])[0])
-            f.store_int(end, bits)
-            f.store_int(end + 4, b_row)
-            f.set(end, end + (bits + bits).op("ne", 0) * 8)  # doubling drops the sign of −0
-            f.set(b_row, b_row + f.b_down)
+        fours = f.columns + f.k.op("and", -4) * 4
+        for begin, stop, count in ((f.columns, fours, 4), (fours, f.columns + f.k * 4, 1)):
+            with f.loop(begin, stop, 4 * count) as entry:
+                for next_one in range(count):
+                    bits = f.integer((start + entry[next_one])[0])
+                    f.store_int(end, bits)
+                    f.store_int(end, b_row, 1)
+                    f.set(end, end + (bits + bits).op("ne", 0) * 8)  # doubling makes −0 zero too
+                    f.set(b_row, b_row + f.b_down)
 
         with f.loop(0, f.n, width) as j:
             column = f.integer(j.at_most(f.n - width) * 4)  # the last strip overlaps the one before
@@ -130,9 +148,9 @@ def either(width: int) -> Kernel:
         bits = f.integer((f.A + f.rows[i] + f.columns[k])[0])
         f.set(zeros, zeros + (bits + bits).op("eq", 0))
     with f.when(zeros < PROBES // 2):
-        f.do(f"(call $tiles_{width} {f.arguments})")
+        f.call(f"tiles_{width}")
         f.otherwise()
-        f.do(f"(call $strips_{STRIPS[0]} {f.arguments})")
+        f.call(f"strips_{STRIPS[0]}")
     return f
 
 

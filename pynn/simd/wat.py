@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pynn.simd.layout import DATA_POINTER
+from pynn.simd.layout import PAYLOAD
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,17 @@ class Int:
     def __lt__(self, other: "Int | int") -> "Int":
         return self.op("lt_u", other)
 
+    def choose(self, if_true: "Int", if_false: "Int | int") -> "Int":
+        return Int(f"(select {if_true} {as_int(if_false)} {self})")
+
     def at_most(self, other: "Int | int") -> "Int":
-        return Int(f"(select {self} {as_int(other)} {self < other})")
+        return (self < other).choose(self, other)
 
     def __getitem__(self, index: "Int | int") -> "Int":
         """The integer at this index of the table that starts at this address."""
         if isinstance(index, int):
             return Int(f"(i32.load offset={4 * index} {self})")
         return (self + index * 4)[0]
-
-    @property
-    def data(self) -> "Int":
-        """Where the numbers are, of the NumPy array whose `id` this is."""
-        return self[DATA_POINTER // 4]
 
 
 def as_int(value: Int | int) -> Int:
@@ -65,20 +63,32 @@ def constant(value: float) -> str:
 
 
 class Kernel:
-    """An exported function. Its one argument is the address of a table of its real arguments."""
+    """An exported function with the signature of a Python built-in: (self, arguments, count)."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.arguments = Int("(local.get 0)")
         self._locals: list[str] = []
         self._body: list[str] = []
+
+    def array(self, index: int) -> Int:
+        """Where the numbers are, of the array passed as this argument."""
+        return self.integer(Int("(local.get 1)")[index][PAYLOAD // 4])
+
+    def number(self, index: int) -> str:
+        """The Python float passed as this argument, in all four lanes."""
+        value = f"(f64.load offset={PAYLOAD} {Int('(local.get 1)')[index]})"
+        return self.vector(f"(f32x4.splat (f32.demote_f64 {value}))")
+
+    def call(self, name: str) -> None:
+        """Hand the same arguments to another kernel."""
+        self.do(f"(drop (call ${name} (local.get 0) (local.get 1) (local.get 2)))")
 
     def do(self, instruction: str) -> None:
         self._body.append(instruction)
 
     def _local(self, kind: str, value: Int | str) -> str:
         self._locals.append(kind)
-        local = f"(local.get {len(self._locals)})"
+        local = f"(local.get {2 + len(self._locals)})"
         self.set(local, value)
         return local
 
@@ -96,8 +106,8 @@ class Kernel:
     def store(self, address: Int, value: str, vector: int = 0) -> None:
         self.do(f"(v128.store offset={16 * vector} {address} {value})")
 
-    def store_int(self, address: Int, value: Int) -> None:
-        self.do(f"(i32.store {address} {value})")
+    def store_int(self, address: Int, value: Int, index: int = 0) -> None:
+        self.do(f"(i32.store offset={4 * index} {address} {value})")
 
     @contextlib.contextmanager
     def when(self, condition: Int) -> Iterator[None]:
@@ -120,5 +130,6 @@ class Kernel:
             self.do(f"(br_if 0 {i < end}) end")
 
     def __str__(self) -> str:
-        head = f'(func ${self.name} (export "{self.name}") (param i32)'
-        return "\n".join([head, f"(local {' '.join(self._locals)})", *self._body, ")"])
+        head = f'(func ${self.name} (export "{self.name}") (param i32 i32 i32) (result i32)'
+        end = "(local.get 0))"  # it returns its `self`, which is None
+        return "\n".join([head, f"(local {' '.join(self._locals)})", *self._body, end])
