@@ -3,7 +3,8 @@
 import { loadPyodide } from "pyodide";
 
 const [tools, folder] = process.argv.slice(2);
-const pyodide = await loadPyodide();
+// Leaving out docstrings saves a megabyte of download.
+const pyodide = await loadPyodide({ env: { PYTHONOPTIMIZE: "2" } });
 pyodide.mountNodeFS("/tools", tools);
 pyodide.mountNodeFS("/archives", folder);
 pyodide.runPython(`
