@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pynn.data.labels import as_text, to_classes
-from pynn.data.parts import Part
+from pynn.data.parts import Part, lies_in
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import fold, shape_of_rows, text_of, to_brightness
 from pynn.dataset import Dataset
@@ -29,10 +29,12 @@ def _sides(parts: list[Part], decisions: Decisions) -> list[list[Part]]:
     test = [p for p in parts if p.role == ("test" if "test" in roles else "validation")]
     if len(parts) > 1 and ("test" in decisions.answers or (not test and roles != {"train"})):
         options = {part.name: part.name for part in parts} | {"none": "None: use them together"}
+        if any(lies_in(part.name, given := decisions.answers.get("test", "")) for part in parts):
+            options.setdefault(given, given)
         unlabelled = [part.name for part in parts if part.labels is None]
         evident = {1: "".join(unlabelled), len(parts): "none"}.get(len(unlabelled))
         chosen = decisions.decide("test", "Which of the files is the test set?", options, evident)
-        test = [part for part in parts if part.name == chosen]
+        test = [part for part in parts if lies_in(part.name, chosen)]
     sides = [side for side in ([part for part in parts if part not in test], test) if side]
     for side in sides:
         for part in side:

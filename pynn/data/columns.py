@@ -35,6 +35,11 @@ def _is_blank(column: Array) -> bool:
     return _is_text(column) and all(map(is_missing, set(column.tolist())))
 
 
+def _is_remark(column: Array) -> bool:
+    """Text that says the same in every row, or is mostly left empty."""
+    return _is_text(column) and (_distinct(column) == 1 or (column == "").mean() >= 0.5)
+
+
 def _distinct(column: Array) -> int:
     return len(set(column.tolist()))
 
@@ -93,11 +98,12 @@ def _likely_labels(table: Table, columns: list[int]) -> tuple[list[int], bool]:
         ys = [i for i in columns if header[i].lower() == "y"]
         if named := named or [i for i in ys if i in text or _few_values(table.column(i))]:
             return named, True
-    if text:  # amounts such as 12% or $5 are text here too, but hardly labels
+    if text := [i for i in text if not _is_remark(table.column(i))] or text:
+        # Amounts such as 12% or $5 are text here too, but hardly labels.
         amounts = [
             re.match(r"\W\W?\d|\d[\d.,]*[^\d]", label) for label in table.column(text[0])[:50]
         ]
-        return text, not all(amounts)
+        return text, not all(amounts) and (table.column(text[0]) == "").mean() < 0.5
     ends = [columns[0], columns[-1]]
     if square_shape(len(columns) - 1):
         return _beside_pixels(table, columns), True
@@ -161,7 +167,13 @@ def find_roles(table: Table, decisions: Decisions, *, has_labels: bool = True) -
     features = [i for i in columns if i != label and i not in text]
     if not features:
         raise PynnError(f"{table.name} has no columns of numbers to learn from.")
-    if text:
+    names = [table.header[i] for i in features] if table.header else []
+    if names and all(map(is_pixel_name, names)):  # some tools sort pixel10 before pixel2
+        places = {
+            i: [int(n) for n in re.findall(r"\d+", s)] for i, s in zip(features, names, strict=True)
+        }
+        features.sort(key=places.__getitem__)
+    elif text := [i for i in text if not _is_remark(table.column(i))]:
         example = quote(next(cell for cell in table.column(text[0]) if not is_missing(cell)))
         titles = listed([table.title(i) for i in text])
         question = f"{table.name} has text, such as {example}, in {titles}. Networks need numbers."

@@ -9,9 +9,11 @@ import io
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import IO
 
 import numpy as np
 
@@ -28,6 +30,7 @@ PIECE = 1 << 20
 MAX_LINE = 5_000_000
 MAX_ROWS = 2_000_000
 
+_OPEN_QUOTE = re.compile(r'(?:^|[\t,;|]) ?"(?:[^"]|"")*+$')
 _TOTAL = re.compile(r'\W*((?:grand )?totals?|sum|average|mean):?"?(?:[\t,;|]|$)', re.I)
 
 
@@ -65,6 +68,19 @@ def _bad_cell(place: str, cell: str) -> PynnError:
     return PynnError(f"{place}: {quote(cell)} is not a number that a network can use.")
 
 
+def _whole_rows(lines: list[str], rest: IO[str]) -> Iterator[str]:
+    """A quoted cell may span lines. They become one, and blanks keep the later lines' numbers."""
+    ahead = iter(lines)
+    for line in ahead:
+        more: list[str] = []
+        if line.count('"') % 2 and line[0] != "#" and _OPEN_QUOTE.search(line):
+            while len(more) < 100 and not (more and more[-1].count('"') % 2):
+                following = next(ahead, None)
+                more.append(rest.readline(PIECE).rstrip("\n") if following is None else following)
+        yield " ".join([line, *more])
+        yield from [""] * len(more)
+
+
 def _pieces(file: File, progress: Callable[[float], None]) -> Iterator[list[str]]:
     """The file's lines, in lists of about `PIECE` characters."""
     with file.reading() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
@@ -74,7 +90,8 @@ def _pieces(file: File, progress: Callable[[float], None]) -> Iterator[list[str]
                 if len(rest) == MAX_LINE:
                     raise PynnError(f"{file.name} has a line of over {MAX_LINE:,} characters.")
                 progress(stream.tell() / file.size)
-                yield piece.removesuffix("\n").split("\n")
+                lines = piece.removesuffix("\n").split("\n")
+                yield list(_whole_rows(lines, text)) if '"' in piece else lines
         except UnicodeDecodeError:
             raise PynnError(f"{file.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
 
@@ -91,9 +108,11 @@ class _Parser:
         self.lines: list[Array] = []
         self.verbatim: dict[int, list[str]] = {index: [] for index in layout.verbatim}
         self.seen: dict[str, str] = {}
-        self.rows = self.bytes = 0
+        self.rows = 0
 
     def add(self, lines: list[str], first: int) -> None:
+        if first > 2 * MAX_ROWS:
+            raise PynnError(f"{self.name} is too large: it has over {2 * MAX_ROWS:,} lines.")
         rows = {at: s for at, s in enumerate(lines, first) if s and self._is_row(s)}
         if rows and self._is_total(rows):
             self.decisions.notes.append(f"Left out: the totals in line {rows.popitem()[0]:,}.")
@@ -105,8 +124,7 @@ class _Parser:
         self.blocks.append(block)
         self.lines.append(np.fromiter(rows, np.int32))
         self.rows += len(block)
-        self.bytes = self.rows * self.layout.width * block.itemsize
-        if self.rows > MAX_ROWS or self.bytes > MAX_UNPACKED:
+        if self.rows > MAX_ROWS or self.rows * block[0].nbytes > MAX_UNPACKED:
             limits = f"{MAX_ROWS:,} rows, and {MAX_UNPACKED // 10**6} MB of numbers"
             raise PynnError(f"{self.name} is too large: the limits are {limits}.")
 
@@ -126,6 +144,8 @@ class _Parser:
         return 0
 
     def _quickly(self, rows: list[str]) -> Array | None:
+        if any('"' in row and row.count('"') % 2 for row in rows):
+            return None
         delimiter = None if self.layout.delimiter == " " else self.layout.delimiter
         keep = {index: partial(self._keep, index) for index in self.verbatim}
         for dtype in self.types if "." in self.marks else ():
@@ -149,6 +169,8 @@ class _Parser:
 
     def _carefully(self, line: int, text: str) -> list[float]:
         width, cells = self.layout.width, split(text, self.layout.delimiter)
+        if text.count('"') % 2 and _OPEN_QUOTE.search(text):
+            raise PynnError(f"{self.name}, line {line:,} opens a quotation and does not close it.")
         if len(cells) == width - 1 and width - 1 in self.verbatim and self._ends_blank():
             cells.append("")
         if len(cells) < width or any(cells[width:]):
@@ -189,9 +211,9 @@ class _Parser:
 
     def _column(self, table: Table, index: int, cells: list[str]) -> Array:
         """As numbers, unless it is text. A stray word among numbers is taken for a mistake."""
-        distinct = dict.fromkeys(cells)
-        words = {cell for cell in distinct if is_text(cell)}
-        if 20 * sum(map(words.__contains__, cells)) > len(cells) or all(map(is_missing, distinct)):
+        distinct = Counter(cells)
+        words = sum(count for cell, count in distinct.items() if is_text(cell))
+        if 20 * words >= sum(count for cell, count in distinct.items() if not is_missing(cell)):
             return np.array(cells, object)
         values = {cell: self._number(cell) for cell in distinct}
         for cell, value in values.items():

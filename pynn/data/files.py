@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import IO, cast
 
 from pynn.errors import PynnError
@@ -174,7 +175,10 @@ class Unpacker:
             File.of(file.name, content).reading() as stream,
             tarfile.TarFile(fileobj=stream) as tar,
         ):
-            members = [member for member in tar if member.isreg()]
+            entries = list(islice(tar, MAX_FILES + 1))
+        if len(entries) > MAX_FILES:
+            raise PynnError(f"{file.name} holds more than {MAX_FILES:,} files, the limit.")
+        members = [entry for entry in entries if entry.isreg()]
         views = {m.name: memoryview(content)[m.offset_data :][: m.size] for m in members}
         return [_member(file, name, len(v), partial(io.BytesIO, v)) for name, v in views.items()]
 

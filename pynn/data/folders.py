@@ -10,7 +10,7 @@ import numpy as np
 
 from pynn.data.columns import labels_in
 from pynn.data.delimited import Table
-from pynn.data.parts import Part, role_of
+from pynn.data.parts import Part, lies_in, role_of
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import parse_shape, text_of
 from pynn.errors import PynnError
@@ -20,18 +20,15 @@ from pynn.ink.photo.prepare import prepare
 from pynn.linalg import Array
 from pynn.npy import MAX_UNPACKED
 
-LONGEST_SIDE = 128
-"""A larger picture is shrunk by a whole factor as soon as it is decoded."""
-
 Folders = tuple[str, ...]
 
 
-def thumbnail(pixels: Array) -> Array:
+def thumbnail(pixels: Array, longest: int) -> Array:
     """Decoded pixels as opaque uint8 planes, (1 or 3, height, width)."""
     planes = prepare(pixels)[0]
     if (planes == planes[0]).all():
         planes = planes[:1].copy()
-    factor = min(math.ceil(max(planes.shape[1:]) / LONGEST_SIDE), *planes.shape[1:])
+    factor = min(math.ceil(max(planes.shape[1:]) / longest), *planes.shape[1:])
     return shrink(planes, factor)
 
 
@@ -95,9 +92,12 @@ def _inside_common(paths: dict[str, Folders]) -> dict[str, Folders]:
     return {name: folders[shared:] for name, folders in paths.items()}
 
 
-def _by_role(names: Iterable[str]) -> dict[str, dict[str, Folders]]:
+def _by_role(names: Iterable[str], test: str) -> dict[str, dict[str, Folders]]:
     """Each picture's folders, below the one that says train or test if there is such a level."""
     paths = _inside_common({name: tuple(name.split("/")[:-1]) for name in names})
+    if chosen := {name: folders[1:] for name, folders in paths.items() if lies_in(name, test)}:
+        rest = {name: folders for name, folders in paths.items() if name not in chosen}
+        return {"train": rest, "test": chosen} if rest else {"": paths}
     roles = {top: role_of(top) for top in {folders[0] for folders in paths.values() if folders}}
     held_back = [
         folders
@@ -156,7 +156,8 @@ def read_folders(
     """From each file's `thumbnail`, by name."""
     convert = _converter(list(pictures.values()), decisions)
     parts, known, done = [], set[str](), 0
-    for role, paths in sorted(_by_role(pictures).items(), key=lambda item: item[0] != "train"):
+    groups = _by_role(pictures, decisions.answers.get("test", ""))
+    for role, paths in sorted(groups.items(), key=lambda item: item[0] != "train"):
         labels: dict[str, object] = {**_folder_labels(paths, known, decisions)}
         known.update(map(str, labels.values()))
         labels = labels or _listed_labels(paths, tables)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -43,13 +44,17 @@ def _numbered(names: list[str], digit_shaped: bool) -> list[str] | None:
 
 def _spellings(names: list[str], decisions: Decisions) -> dict[str, str]:
     """Each label's class. Single letters keep their case: in handwriting, a and A differ."""
+
+    def plain(name: str) -> str:
+        return "".join(normalize("NFKC", name).casefold().split()).rstrip(".")
+
     first: dict[str, str] = {}
-    merged = {n: first.setdefault(n.casefold(), n) if len(n) > 1 else n for n in names}
+    merged = {n: first.setdefault(plain(n), n) if len(n) > 1 else n for n in names}
     for name, other in merged.items():
         if name != other:
-            text = f"The labels {quote(other)} and {quote(name)} differ only in letter case."
+            text = f"The labels {quote(other)} and {quote(name)} are spelt almost alike."
             options = {"merge": "They are one class", "keep": "They are two classes"}
-            if decisions.decide("case", text, options) == "merge":
+            if decisions.decide("spelling", text, options) == "merge":
                 return merged
             break
     return {name: name for name in names}
@@ -67,7 +72,7 @@ def to_classes(
             f"The labels of {where} take {len(distinct):,} different values, so they look like "
             f"measurements. pynn sorts samples into classes, {MAX_CLASSES:,} at most."
         )
-    names = {label: as_text(label) for label in distinct}
+    names = {label: normalize("NFC", as_text(label)) for label in distinct}
     spelling = _spellings(sorted(set(names.values()), key=_natural), decisions)
     classes = list(dict.fromkeys(spelling.values()))
     classes = _numbered(classes, digit_shaped) or classes

@@ -38,7 +38,12 @@ class Layout:
 
 
 def is_blank(line: str) -> bool:
-    return not line.lstrip(' \t,;|"\n\x1a\xa0')
+    return not line.lstrip(' \t,;|"\x1a\xa0') or line.startswith("```")
+
+
+def _is_comment(line: str) -> bool:
+    """A row may start with # too: as its label, or as a spreadsheet's error such as #DIV/0!."""
+    return line[0] == "#" and not _mostly_numbers(re.split(r"[,;|\t] *| +", line)[1:])
 
 
 def split(line: str, delimiter: str) -> list[str]:
@@ -89,7 +94,7 @@ def _counts_columns(row: list[str], name: str, decisions: Decisions) -> bool:
 
 def find_layout(lines: list[str], name: str, decisions: Decisions) -> Layout:
     filled = ((at, line) for at, line in enumerate(lines) if not is_blank(line))
-    body = dict(itertools.islice(((at, s) for at, s in filled if s[0] != "#"), SAMPLE))
+    body = dict(itertools.islice(((at, s) for at, s in filled if not _is_comment(s)), SAMPLE))
     if not body:
         raise PynnError(f"{name} has no rows of data.")
     delimiter = _delimiter(list(body.values())[-10:])
@@ -103,9 +108,13 @@ def find_layout(lines: list[str], name: str, decisions: Decisions) -> Layout:
     if width - len(numeric) > MAX_TEXT_COLUMNS:
         raise PynnError(f"{name} has no rows of numbers.")
 
+    values = Counter(cell for row in rows.values() for cell in row)
+
     def is_data(row: list[str]) -> bool:
+        if any(LABEL_NAME.fullmatch(cell) and values[cell] == 1 for cell in row):
+            return False  # the other names may be numbers, such as years
         if not numeric:
-            return not (LABEL_NAME.fullmatch(row[0]) or row[0] == "y") if width == 1 else False
+            return width == 1 and row != ["y"]
         return _mostly_numbers(row[i] for i in numeric if i < len(row))
 
     places = list(rows)

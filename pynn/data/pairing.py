@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from pynn.data.columns import Roles, find_roles, labels_in, same_roles, to_part, usable_columns
-from pynn.data.delimited import Table
+from pynn.data.delimited import MAX_ROWS, Table
+from pynn.data.labels import as_text
 from pynn.data.parts import Part, role_of, words
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import channels_last
@@ -25,15 +26,25 @@ def _says_labels(name: str) -> bool:
     return any(map(_LABELS.fullmatch, words(name.rpartition("/")[2])))
 
 
+def _names_classes(name: str, array: Array) -> bool:
+    return bool(_CLASS_NAMES.fullmatch(name)) and array.ndim == 1 and len(set(array)) == len(array)
+
+
 def _stem(name: str) -> list[str]:
     return [word for word in words(re.sub(r"idx\d", "", name)) if not _FILLER.fullmatch(word)]
 
 
 def _check(name: str, array: Array) -> None:
+    if len(array) > MAX_ROWS:
+        raise PynnError(f"{name} has {len(array):,} samples; the limit is {MAX_ROWS:,}.")
     if array.dtype.kind not in "biuf" and not (
         array.dtype.kind in "US" and len(array) == array.size
     ):
         raise PynnError(f"{name} holds {array.dtype.name}, where numbers are needed.")
+    if array.dtype.kind == "U":
+        codes = np.frombuffer(array.tobytes(), array.dtype.str[0] + "u4")
+        if ((codes > 0x10FFFF) | (codes >> 11 == 0xD800 >> 11)).any():
+            raise PynnError(f"{name} is damaged: its text is not Unicode.")
     if array.dtype.kind == "f" and not (float(array.min()) > -1e38 and float(array.max()) < 1e38):
         rows = array.reshape(len(array), -1)
         row = next(i for i, v in enumerate(rows) if not float(np.abs(v).max()) < 1e38)
@@ -90,11 +101,14 @@ def _unequal(name: str, count: int, other: str, labels: Array) -> PynnError:
     return PynnError(f"{name} has {count:,} samples, but {other} has {len(labels):,} labels.")
 
 
-def _without_copies(contents: dict[str, Content]) -> Iterator[tuple[str, Content]]:
-    """Downloads often hold a file both gzipped and not, or pictures both flat and square."""
+def _worth_reading(contents: dict[str, Content]) -> Iterator[tuple[str, Content]]:
+    """Without single values, and without copies: downloads often hold a file gzipped and not."""
     kept: dict[tuple[str, int, int], Array] = {}
     for name, content in contents.items():
         if isinstance(content, np.ndarray):
+            if not content.ndim or name.lower().endswith("feature_names.npy"):
+                continue
+            _check(name, content)
             twin = kept.setdefault((role_of(name), len(content), content.size), content)
             if twin is not content and np.array_equal(twin.ravel(), content.ravel()):
                 continue
@@ -106,15 +120,10 @@ def pair(contents: dict[str, Content], decisions: Decisions) -> tuple[list[Part]
     samples: dict[str, Content] = {}
     labels: dict[str, Array] = {}
     class_names: list[str] = []
-    for name, content in _without_copies(contents):
-        if isinstance(content, np.ndarray):
-            if not content.ndim or name.lower().endswith("feature_names.npy"):
-                continue
-            _check(name, content)
-            if _CLASS_NAMES.fullmatch(name) and len(set(content.flat)) == content.size:
-                class_names = [str(entry) for entry in content.ravel()]
-                continue
-        if (found := _as_labels(name, content, len(contents) == 1)) is not None:
+    for name, content in _worth_reading(contents):
+        if isinstance(content, np.ndarray) and _names_classes(name, content):
+            class_names = [as_text(entry) for entry in content.tolist()]
+        elif (found := _as_labels(name, content, len(contents) == 1)) is not None:
             labels[name] = found
         else:
             samples[name] = content

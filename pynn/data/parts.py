@@ -27,6 +27,11 @@ class Part:
     """What a table calls each of a sample's numbers."""
 
 
+def lies_in(name: str, place: str) -> bool:
+    """Whether this is that file, or lies in that folder or archive."""
+    return f"{name}/".startswith(f"{place}/")
+
+
 def words(name: str) -> list[str]:
     return re.findall(r"t10k|[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 

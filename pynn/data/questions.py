@@ -14,7 +14,7 @@ ANSWERS = {
     "header": "whether a first row of numbers names the columns: yes or no",
     "decimal": "the decimal mark: point or comma",
     "text": "ignore leaves out columns of text other than the labels",
-    "case": "whether labels that differ in letter case are one class: merge or keep",
+    "spelling": "whether labels such as Cat, cat and cat. are one class: merge or keep",
     "folders": "which of nested folders name the classes: inner or outer",
 }
 """Each is a keyword of `load_dataset` and a flag of the commands."""

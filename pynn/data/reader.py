@@ -22,6 +22,8 @@ from pynn.npy import MAX_UNPACKED, read_npy
 
 Progress = Callable[[float], None]
 
+LONGEST_SIDE = 128
+"""A larger picture is shrunk by a whole factor as soon as it is decoded."""
 ILLUSTRATIONS = 5
 """Beside tables or arrays, up to this many images are taken to illustrate them."""
 
@@ -53,7 +55,7 @@ class Reader:
         from pynn.data.folders import thumbnail
 
         name = self.undecoded.pop().name
-        self._pictures[name] = thumbnail(pixels)
+        self._pictures[name] = thumbnail(pixels, LONGEST_SIDE)
         self._picture_bytes += self._pictures[name].size
         if self._picture_bytes > MAX_UNPACKED:
             raise PynnError(
@@ -102,60 +104,3 @@ class Reader:
             done += self._unparsed.pop(0).size
 
 
-def _files_at(paths: list[Path]) -> Iterator[File]:
-    """Named from the folder that they share, so that `train/data.csv` keeps its `train`."""
-    root = os.path.commonpath([path.parent for path in paths])
-    for path in paths:
-        inside = sorted(_walk(path)) if path.is_dir() else [path]
-        if not inside:
-            raise PynnError(f"The folder {path.name} is empty.")
-        for each in inside:
-            name = each.relative_to(root).as_posix()
-            yield File(name, each.stat().st_size, partial(_open, each), chosen=each == path)
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (path for name in names if (path := Path(parent, name)).is_file())
-
-
-def read_paths(
-    paths: Iterable[str | os.PathLike[str]],
-    answers: Mapping[str, str],
-    progress: Progress = lambda share: None,
-) -> Loaded:
-    """Read files and folders from the disk, with Pillow decoding any images."""
-    from pynn.data.pictures import decode_picture
-
-    places = []
-    for given in paths:
-        path = Path(os.path.abspath(Path(given).expanduser()))  # noqa: PTH100 (keeps a link's name)
-        if not (path.is_file() or path.is_dir()):
-            raise PynnError(f"There is no file or folder {given}.")
-        places.append(path)
-    reader = Reader(_files_at(list(dict.fromkeys(places))))
-    total = len(reader.undecoded)
-    while reader.undecoded:
-        file = reader.undecoded[-1]
-        reader.add_picture(decode_picture(file.read(), file.name, enough=128))
-        progress(1 - len(reader.undecoded) / total)
-    return reader.read(answers, progress)
-
-
-def load_dataset(
-    path: str | os.PathLike[str], *more: str | os.PathLike[str], **answers: str | int | bool
-) -> Dataset:
-    """Your own data: tables, IDX files, NumPy arrays, or images with a folder for each class.
-
-    Every sample is kept, in the files' order; a test set that came with them is `.test`. Where the
-    files can be read in several ways, the error names the keyword that settles it, such as
-    `label="last"`. `transpose=True` sets EMNIST upright.
-    """
-    words = {True: "yes", False: "no"}
-    texts = {k: words[v] if isinstance(v, bool) else str(v) for k, v in answers.items()}
-    return read_paths([path, *more], texts).data

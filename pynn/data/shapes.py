@@ -10,7 +10,7 @@ from pynn.errors import PynnError
 from pynn.linalg import Array, Shape
 from pynn.parsing import quote
 
-_PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_]*\d+([\W_]+\d+)?|\d+x\d+", re.I)
+_PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_]*\d{1,6}([\W_]+\d{1,4})?|\d{1,4}x\d{1,4}", re.I)
 
 
 def text_of(shape: Shape) -> str:

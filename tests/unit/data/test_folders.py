@@ -6,7 +6,7 @@ import pytest
 import pynn
 from pynn import PynnError
 from pynn.data.questions import Question
-from pynn.data.reader import load_dataset
+from pynn.data.disk import load_dataset
 from tests.unit.data.making import (
     IMAGES,
     LABELS,
@@ -87,3 +87,11 @@ def test_nested_folders_are_asked_about():
 def test_a_damaged_picture_is_named():
     with pytest.raises(PynnError, match=r"d\.zip/1/b\.png is damaged"):
         read({"d.zip": zipped({"0/a.png": DIGIT, "1/b.png": DIGIT[:80]})})
+
+
+def test_any_folder_can_be_named_as_the_test_set(tmp_path):
+    (tmp_path / "ann.zip").write_bytes(zipped(folders(count=30)))
+    (tmp_path / "bo.zip").write_bytes(zipped(folders("digits/", 12)))
+    data = load_dataset(tmp_path / "ann.zip", test=tmp_path / "bo.zip")
+    assert np.array_equal(data.labels, LABELS[:30])
+    assert np.array_equal(data.test.labels, LABELS[:12])

@@ -34,6 +34,9 @@ DIGITS = {
     "odd label name": text([[*PIXELS, "which"], *LAST]),
     "numbered header": text([range(785), *FIRST]),
     "index column": text([["", "label", *range(784)], *([i * 9, *r] for i, r in enumerate(FIRST))]),
+    "sorted names": text(
+        np.array([["label", *PIXELS], *FIRST])[:, np.argsort(["label", *PIXELS])].tolist()
+    ),
     "spaces": text(FIRST, "  "),
     "trailing comma": text(FIRST, end=",\n"),
     "savetxt": text([f"{v:.6e}" for v in row] for row in FIRST),
@@ -114,6 +117,10 @@ FLOWER_FORMS = {
     "ids": text([["Id", *HEADER], *([i + 1, *row] for i, row in enumerate(FLOWERS))]),
     "bare ids": text([i, *row] for i, row in enumerate(FLOWERS)),
     "names": text([["plant", *HEADER], *([f"p{i}", *row] for i, row in enumerate(FLOWERS))]),
+    "remarks": text(
+        [[*HEADER, "note"], [*FLOWERS[0], '"a,\n\nb"'], *([*r, ""] for r in FLOWERS[1:])]
+    ),
+    "numbers as names": text([[400, 410, 420, 430, "class"], *FLOWERS]),
     "totals": CLEAN + b"Total,300,300,300,\n",
     "no last newline": CLEAN.rstrip(),
 }
@@ -165,12 +172,12 @@ def test_labels_may_have_a_table_of_their_own():
 
 
 BOTH_ENDS = text(np.column_stack([KIND, SIZES, np.arange(60) % 2]))
-WITH_COLOUR = text([["colour", *HEADER[:4], "class"], *(["red", *row] for row in FLOWERS)])
+WITH_COLOUR = text([["colour", *HEADER[:4], "class"], *([row[4][0], *row] for row in FLOWERS)])
 OBLONG = text([["label", *PIXELS[:560]], *(row[:561] for row in FIRST)])
 QUESTIONS = [
     (BOTH_ENDS, "label", "last", lambda data: data.classes == ("0", "1") and data.shape == (5,)),
     (WITH_COLOUR, "text", "ignore", lambda data: data.shape == (4,)),
-    (CLEAN.replace(b"setosa", b"Setosa", 3), "case", "merge", lambda d: len(d.classes) == 3),
+    (CLEAN.replace(b"setosa", b"Setosa", 3), "spelling", "merge", lambda d: len(d.classes) == 3),
     (text([range(5), *np.column_stack([SIZES, KIND])]), "header", "yes", lambda d: len(d) == 60),
     (b"a;b;class\n1,500;7;x\n900;8;y\n", "decimal", "point", lambda data: data.x[0, 0] == 1500),
     (OBLONG, "shape", "20x28", lambda data: np.array_equal(data.values, IMAGES[:, :20])),
@@ -202,6 +209,8 @@ def changed(row, column, cell, rows=FLOWERS):
     [
         (changed(0, 1, "NaN"), r"line 2, column “sepal width”: the value is missing \(“NaN”\)"),
         (changed(55, 1, ""), "line 57, column “sepal width”: the value is missing"),
+        (changed(0, 0, "#DIV/0!", LAST), "line 1, column 1: “#DIV/0!” is not a number"),
+        (changed(55, 4, '"open'), "line 57 opens a quotation"),
         (changed(7, 0, "inf"), "line 9, .*“inf” is not a number"),
         (changed(7, 0, "4..2"), "line 9, .*“4..2” is not a number"),
         (changed(7, 4, ""), "line 9, column “kind”: the value is missing"),
