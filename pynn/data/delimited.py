@@ -81,7 +81,7 @@ def _whole_rows(lines: list[str], rest: IO[str]) -> Iterator[str]:
         yield from [""] * len(more)
 
 
-def _pieces(file: File, progress: Callable[[float], None]) -> Iterator[list[str]]:
+def _pieces(file: File, progress: Callable[[float], object]) -> Iterator[list[str]]:
     """The file's lines, in lists of about `PIECE` characters."""
     with file.reading() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
         try:
@@ -226,7 +226,7 @@ def _usable(block: Array) -> bool:
     return block.dtype == np.uint8 or bool((np.abs(block) < 1e38).all())
 
 
-def read_table(file: File, decisions: Decisions, progress: Callable[[float], None]) -> Table:
+def read_table(file: File, decisions: Decisions, progress: Callable[[float], object]) -> Table:
     pieces = _pieces(file, progress)
     try:
         head = next(pieces, [])

@@ -151,7 +151,7 @@ def read_folders(
     pictures: dict[str, Array],
     tables: list[Table],
     decisions: Decisions,
-    progress: Callable[[float], None],
+    progress: Callable[[float], object],
 ) -> list[Part]:
     """From each file's `thumbnail`, by name."""
     convert = _converter(list(pictures.values()), decisions)

@@ -10,7 +10,7 @@ import pynn
 from pynn import PynnError
 from pynn.data import files
 from pynn.data.questions import Question
-from pynn.data.disk import load_dataset
+from pynn.data.reader import load_dataset
 from pynn.data.split import with_test_set
 from pynn.modelfile import Saved
 from tests.unit.data.making import (

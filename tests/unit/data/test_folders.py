@@ -6,7 +6,7 @@ import pytest
 import pynn
 from pynn import PynnError
 from pynn.data.questions import Question
-from pynn.data.disk import load_dataset
+from pynn.data.reader import load_dataset
 from tests.unit.data.making import (
     IMAGES,
     LABELS,
