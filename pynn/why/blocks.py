@@ -34,7 +34,7 @@ class Block:
         return self.outputs.shape[-1]
 
     def importance(self) -> Array:
-        """For each unit, about how much the traced log-odds would lose if it fell silent."""
+        """For each unit, about how much the traced score would lose if it fell silent."""
         last = self.records[-1]
         return column_sums(multiply(last.y, last.dy).reshape(-1, self.units))
 

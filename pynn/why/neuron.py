@@ -42,8 +42,8 @@ def neuron(block: Block, unit: int, place: tuple[int, int] | None = None) -> Neu
             padded = np.pad(inputs, [(layer.padding, layer.padding)] * 2 + [(0, 0)])
             inputs = windows(padded[None], len(params["W"]), layer.stride)[0, row, column]
         elif isinstance(layer, MaxPool):
-            inputs = windows(inputs[None], layer.size, layer.size)[0, row, column, :, :, [unit]]
-            inputs = inputs.reshape(layer.size, layer.size, 1)
+            inputs = windows(inputs[None], layer.size, layer.size)[0, row, column]
+            inputs = inputs[..., unit : unit + 1]
     return Neuron(
         inputs,
         params["W"][..., unit].reshape(inputs.shape) if params else None,

@@ -7,10 +7,13 @@ import numpy as np
 from pynn.augment import affine
 from pynn.dataset import Dataset, as_inputs
 from pynn.errors import PynnError
-from pynn.ink.reading import judge, reader
-from pynn.layers import Sigmoid
+from pynn.initial import Rng
+from pynn.ink.reading import UNKNOWN, judge, reader
+from pynn.ink.strokes import frame_strokes
+from pynn.layers import Layer, Mode, Sigmoid
+from pynn.layers.base import INFERENCE, Backward
 from pynn.linalg import Array
-from pynn.losses import Loss, cross_entropy, squared_error
+from pynn.losses import cross_entropy, squared_error
 from pynn.network import Network
 from pynn.optim import Adam
 from pynn.schedules import warmup
@@ -18,10 +21,11 @@ from pynn.training import Run
 from pynn.why.job import Job, Work
 
 BATCH = 32
-OWN = 8
-"""Of each batch, about this many are drawings. The rest, from MNIST, keep the old skill alive."""
-RATE = 5e-4
-FEWEST_STEPS, MOST_STEPS = 120, 1_000
+OWN, JUNK = 6, 4
+"""Of each batch, about this many are drawings, and for the reader scribbles. The rest is MNIST."""
+SCRIBBLE_BATCHES = 20
+RATE = 6e-4
+FEWEST_STEPS, MOST_STEPS = 100, 1_000
 TEST_DIGITS = 2_000
 """MNIST's accuracy is measured on this many test digits, evenly spread over the set."""
 
@@ -42,36 +46,63 @@ class Tuned:
     mnist: Score
 
 
-def _against_none(X: Array, labels: Array) -> tuple[float, Array]:
-    """Cross-entropy with the reader's eleventh class, "not a digit", whose logit is always 0."""
-    loss, G = cross_entropy(np.concatenate([X, np.zeros_like(X[:, :1])], axis=1), labels)
-    return loss, G[:, :-1].copy()
+class _NotADigit(Layer):
+    """Puts back the reader's eleventh class, whose logit is always 0."""
+
+    def forward(self, x: Array, mode: Mode = INFERENCE) -> tuple[Array, Backward]:
+        y = np.concatenate([x, np.zeros_like(x[:, :1])], axis=1)
+        return y, lambda dy: (dy[:, :-1].copy(), {})
 
 
-def _loss(net: Network) -> Loss:
-    if isinstance(net.layers[-1], Sigmoid):
-        return squared_error
-    return _against_none if net.spec == reader().spec else cross_entropy
+def _wander(rng: Rng) -> Array:
+    """A stroke that is angular or smooth, and straight or coiled."""
+    bends = rng.normal(0, rng.uniform(0.3, 2.5), rng.integers(1, 8))
+    pieces = rng.choice([1, 6])
+    heading = rng.uniform(0, 2 * np.pi) + np.cumsum(np.repeat(bends / pieces**0.7, pieces))
+    moves = np.stack([np.cos(heading), np.sin(heading)], axis=1) / pieces
+    points = np.cumsum(np.vstack([[0, 0], moves]), axis=0)
+    return points - points.mean(axis=0) + rng.normal(0, 0.3, 2)
 
 
-def _mixed(drawings: Dataset, mnist: Dataset, steps: int, rng: np.random.Generator) -> Dataset:
-    own = drawings.take(np.resize(rng.permutation(len(drawings)), steps * OWN))
-    others = mnist.take(rng.integers(len(mnist), size=steps * (BATCH - OWN)))
+def _scribbles(net: Network, rng: Rng) -> Dataset:
+    """Those of a batch of random scribbles that the network reads as `?`."""
+    drawn = [[_wander(rng) for _ in range(rng.integers(1, 4))] for _ in range(BATCH // 2)]
+    frames = np.array([frame_strokes(strokes) for strokes in drawn])
+    frames = frames[[digit.text == UNKNOWN for digit in judge(frames, net=net)]]
+    return Dataset(np.rint(frames * 255).astype(np.uint8), np.full(len(frames), 10))
+
+
+def _joined(parts: list[Dataset]) -> Dataset:
     return Dataset(
-        np.concatenate([own.values, others.values]),
-        np.concatenate([own.known_labels, others.known_labels]),
+        np.concatenate([part.values for part in parts]),
+        np.concatenate([part.known_labels for part in parts]),
     )
+
+
+def _draw(data: Dataset, count: int, rng: Rng) -> Dataset:
+    """This many samples, with none repeated before all have been used."""
+    return data.take(np.resize(rng.permutation(len(data)), count if len(data) else 0))
 
 
 def _tune(net: Network, drawings: Dataset, mnist: Dataset, seed: int) -> Work[Tuned]:
     rng = np.random.default_rng(seed)
     held_back = mnist.test or mnist
     test = held_back.take(slice(None, None, max(len(held_back) // TEST_DIGITS, 1)))
-    steps = min(max(2 * len(drawings), FEWEST_STEPS), MOST_STEPS)
+    steps = min(FEWEST_STEPS + 4 * len(drawings), MOST_STEPS)
+    twin = learner = net.copy()
+    parts = [_draw(drawings, steps * OWN, rng)]
+    if net.spec == reader().spec:  # shown only digits, it would soon take anything for one
+        learner = Network(*twin.layers, _NotADigit(), input_shape=net.input_shape)
+        junk = []
+        for _ in range(SCRIBBLE_BATCHES):
+            junk.append(_scribbles(net, rng))
+            yield 0.0
+        parts.append(_draw(_joined(junk), steps * JUNK, rng))
+    parts.append(_draw(mnist, steps * BATCH - sum(map(len, parts)), rng))
     run = Run(
-        net.copy(),
-        _mixed(drawings, mnist, steps, rng),
-        loss=_loss(net),
+        learner,
+        _joined(parts),
+        loss=squared_error if isinstance(net.layers[-1], Sigmoid) else cross_entropy,
         optimizer=Adam(RATE),
         schedule=warmup,
         batch=BATCH,
@@ -98,9 +129,9 @@ def _tune(net: Network, drawings: Dataset, mnist: Dataset, seed: int) -> Work[Tu
     scores = []
     for data in (drawings, test):
         before = yield from correct(net, data)
-        after = yield from correct(run.net, data)
+        after = yield from correct(twin, data)
         scores.append(Score(before, after, len(data)))
-    return Tuned(run.net, *scores)
+    return Tuned(twin, *scores)
 
 
 def fine_tune(net: Network, drawings: Dataset, mnist: Dataset, seed: int = 0) -> Job[Tuned]:

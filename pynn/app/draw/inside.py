@@ -71,7 +71,6 @@ class LitNeuron:
 
 @dataclass(frozen=True)
 class LitNetwork:
-    label: int
     layers: list[LitLayer]
     neuron: LitNeuron | None
 
@@ -167,7 +166,7 @@ def network(
                 units = np.sort(strongest(weight, SHOWN if shares is None else CLASSES_SHOWN))
             layers.append(_lit(block, units, sources, shares))
             sources = units
-    return LitNetwork(label, layers, detail)
+    return LitNetwork(layers, detail)
 
 
 @request

@@ -13,13 +13,13 @@ interface Props {
 }
 
 /** A confidence, which is never rounded up to certainty. */
-export const sureness = (confidence: number, decimals = 0) =>
-  percent(Math.min(confidence, 1 - 0.01 / 10 ** decimals), decimals);
+export const sureness = (confidence: number) => percent(Math.min(confidence, 0.99));
 
 /** How sure the model is of one digit, in words. */
 function verdict({ text, confidence, runner_up, probabilities, best }: Subject, names: string[]) {
-  if (text === "?") return "? marks ink that this model does not take for any one digit.";
-  if (runner_up === null) return `${sureness(confidence, 1)} sure of ${text}`;
+  if (text === "?") return "? means no clear digit. The bars show a forced guess.";
+  if (confidence > 0.999) return `Over 99.9% sure of ${text}`;
+  if (runner_up === null) return `${percent(confidence, 1)} sure of ${text}`;
   const share = (index: number) => percent(probabilities[index] ?? 0);
   return `A close call: ${text} (${share(best)}) or ${runner_up} (${share(names.indexOf(runner_up))})`;
 }

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Alert } from "../ui/Alert";
 import { FileButton } from "../ui/files";
-import { PAD } from "../ui/ink";
+import { PAD, undo } from "../ui/ink";
 import { Pad } from "../ui/Pad";
 import { closePhoto, opening, openPhoto, photo, photoError } from "./photo";
 import { sureness } from "./Result";
@@ -10,8 +10,8 @@ import { pickDigit, type Reading } from "./reading";
 /** With more digits than this, only the selected one's box has room for a label. */
 const MOST_LABELS = 24;
 
-/** Opens images that are dropped or pasted anywhere. True while one is held over the page. */
-function useIncomingImages(): boolean {
+/** Handles Ctrl+Z, and images dropped or pasted anywhere. True while one is held over the page. */
+function usePageEvents(): boolean {
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
     const controller = new AbortController();
@@ -27,6 +27,10 @@ function useIncomingImages(): boolean {
       event.preventDefault();
       setHovering(true);
     };
+    const press = ({ ctrlKey, metaKey, shiftKey, key }: KeyboardEvent) => {
+      if ((ctrlKey || metaKey) && !shiftKey && key === "z") undo();
+    };
+    addEventListener("keydown", press, { signal });
     addEventListener("dragover", hover, { signal });
     addEventListener("dragleave", (event) => event.relatedTarget || setHovering(false), { signal });
     addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
@@ -56,32 +60,37 @@ function Boxes({ reading, selected }: Props & { reading: Reading }) {
   const down = (y: number) => `${Math.max(0, (100 * y) / height)}%`;
   return (
     <div class="draw-boxes" aria-hidden="true">
-      {reading.digits.map(({ box: [left, top, right, bottom], text, confidence }, index) => (
-        <div
-          key={index}
-          class={index === selected ? "selected" : undefined}
-          style={{
-            left: across(left - margin),
-            top: down(top - margin),
-            right: across(width - right - margin),
-            bottom: down(height - bottom - margin),
-          }}
-          onPointerDown={() => pickDigit(index)}
-        >
-          {(index === selected || reading.digits.length <= MOST_LABELS) && (
-            <span>
-              <b>{text}</b> {text !== "?" && <small>{sureness(confidence)}</small>}
-            </span>
-          )}
-        </div>
-      ))}
+      {reading.digits.map(
+        ({ box: [left, top, right, bottom], text, confidence, runner_up }, index) => (
+          <div
+            key={index}
+            class={index === selected ? "selected" : undefined}
+            style={{
+              left: across(left - margin),
+              top: down(top - margin),
+              right: across(width - right - margin),
+              bottom: down(height - bottom - margin),
+            }}
+            onPointerDown={() => pickDigit(index)}
+          >
+            {(index === selected || reading.digits.length <= MOST_LABELS) && (
+              <span>
+                <b>{text}</b>{" "}
+                {text !== "?" && (
+                  <small>{runner_up === null ? sureness(confidence) : `or ${runner_up}`}</small>
+                )}
+              </span>
+            )}
+          </div>
+        ),
+      )}
     </div>
   );
 }
 
 /** The pad, and the ways to put an image on it. */
 export function Surface({ reading, selected }: Props) {
-  const hovering = useIncomingImages();
+  const hovering = usePageEvents();
   const shown = photo.value;
   const { width, height } = shown?.image ?? PAD;
   const wide = width / height / (PAD.width / PAD.height);

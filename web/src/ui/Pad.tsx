@@ -3,7 +3,18 @@ import { effect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "./Icon";
-import { earlier, extend, ink, PAD, type Point, penDown, sampleDigit, setInk, undo } from "./ink";
+import {
+  earlier,
+  extend,
+  ink,
+  PAD,
+  type Point,
+  penDown,
+  type Stroke,
+  sampleDigit,
+  setInk,
+  undo,
+} from "./ink";
 import { colour } from "./theme";
 
 function paint(canvas: HTMLCanvasElement): void {
@@ -56,7 +67,8 @@ interface Props {
 
 export function Pad({ children, hint = "Draw a digit here", tools, onClear }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const pointer = useRef<number | null>(null);
+  /** The event that began the stroke being drawn, and the drawing as that stroke last left it. */
+  const pen = useRef<{ down: PointerEvent; drawn: Stroke[] } | null>(null);
   useEffect(() => keepPainted(canvas.current as HTMLCanvasElement), []);
 
   const place = ({ clientX, clientY }: PointerEvent): Point => {
@@ -66,22 +78,30 @@ export function Pad({ children, hint = "Draw a digit here", tools, onClear }: Pr
     return [inUnits(clientX - left, PAD.width), inUnits(clientY - top, PAD.height)];
   };
   const onPointerDown = (event: PointerEvent) => {
-    if (event.button !== 0 || pointer.current !== null) return; // a second finger, or a palm
-    pointer.current = event.pointerId;
+    if (event.button !== 0) return;
+    if (pen.current?.drawn === ink.value && pen.current.down.pointerId !== event.pointerId) {
+      // A second finger is ignored, but a stylus takes over from the palm that landed before it.
+      if (event.pointerType !== "pen") return;
+      undo();
+    }
     penDown.value = true;
     setInk([...ink.value, [place(event)]]);
+    pen.current = { down: event, drawn: ink.value };
     if (event.isTrusted) canvas.current?.setPointerCapture(event.pointerId);
   };
   const onPointerMove = (event: PointerEvent) => {
-    if (event.pointerId !== pointer.current) return;
+    // Undo or Clear in the middle of a stroke ends it.
+    if (event.pointerId !== pen.current?.down.pointerId || pen.current.drawn !== ink.value) return;
     const between = event.getCoalescedEvents?.() ?? [];
     extend((between.length ? between : [event]).map(place));
+    pen.current.drawn = ink.value;
   };
-  const lift = (event: PointerEvent) => {
-    if (event.pointerId !== pointer.current) return;
-    pointer.current = null;
+  const lift = (event?: PointerEvent) => {
+    if (event && event.pointerId !== pen.current?.down.pointerId) return;
+    pen.current = null;
     penDown.value = false;
   };
+  useEffect(() => lift, []);
   const clear = () => {
     if (ink.value.length) setInk([]);
     onClear?.();
@@ -99,6 +119,7 @@ export function Pad({ children, hint = "Draw a digit here", tools, onClear }: Pr
           onPointerMove={onPointerMove}
           onPointerUp={lift}
           onPointerCancel={lift}
+          onLostPointerCapture={lift}
           onContextMenu={(event) => event.preventDefault()}
         />
         {!ink.value.length && hint && <p class="pad-hint">{hint}</p>}

@@ -21,6 +21,7 @@ export function setInk(strokes: Stroke[]): void {
 }
 
 export function undo(): void {
+  if (!earlier.value.length) return;
   ink.value = earlier.value.at(-1) ?? [];
   earlier.value = earlier.value.slice(0, -1);
 }

@@ -52,7 +52,7 @@ export function Correction({ subject }: { subject?: Subject }) {
             Fine-tune on {several(kept, "drawing")}
           </button>
         ) : (
-          "Misread? Keep it, and teach the model your hand."
+          "Misread? Teach the model your hand."
         )}
       </p>
       <Alert>{error}</Alert>

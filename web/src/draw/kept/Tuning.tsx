@@ -7,7 +7,7 @@ import { chosenId, chosenModel } from "../model";
 import { Waiting } from "../why/Waiting";
 import { Undo, useAction } from "./common";
 import { drawings } from "./drawings";
-import { fineTune, keptModels, lastTuned, loadModel, tuning } from "./models";
+import { fineTune, keptModels, lastTuned, loadModel, tuning, tuningError } from "./models";
 
 function ScoreRow({ name, score: { before, after, total } }: { name: string; score: Score }) {
   return (
@@ -124,7 +124,7 @@ export function Tuning() {
       </div>
       <List />
       <Undo shelf={keptModels} noun="model" />
-      <Alert>{error}</Alert>
+      <Alert>{error || tuningError.value}</Alert>
       <Alert>{keptModels.trouble.value}</Alert>
     </section>
   );

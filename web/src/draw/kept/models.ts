@@ -4,6 +4,7 @@ import { effect, signal } from "@preact/signals";
 import type { Score } from "../../python/api";
 import { type Model, offerModel, withdrawModel } from "../../python/models";
 import { reader, trainer } from "../../python/worker";
+import { messageOf } from "../../ui/Alert";
 import { chosenId } from "../model";
 import { prepareTrainer, work } from "../why/jobs";
 import { contentOf, several } from "./common";
@@ -24,10 +25,17 @@ export const keptModels = openShelf<KeptModel>(
   ({ label, content }) => typeof label === "string" && content instanceof Uint8Array,
 );
 
+function withdraw(id: string): void {
+  withdrawModel(id);
+  for (const worker of [reader, trainer]) {
+    if (worker.state.peek() === "ready") worker.call("models.forget", { name: id }).catch(() => {});
+  }
+}
+
 let offered: string[] = [];
 effect(() => {
   const items = keptModels.items.value;
-  for (const id of offered) if (!items.some((item) => item.id === id)) withdrawModel(id);
+  for (const id of offered) if (!items.some((item) => item.id === id)) withdraw(id);
   for (const { id, label, content } of items) {
     if (!offered.includes(id)) offerModel({ id, label, content: async () => content });
   }
@@ -54,6 +62,8 @@ export async function loadModel(file: File): Promise<string> {
 
 /** The fine-tuning under way. Setting it to null stops it. */
 export const tuning = signal<{ share: number; run: symbol } | null>(null);
+/** Kept here, not in the panel, because fine-tuning goes on while another view is open. */
+export const tuningError = signal("");
 export const lastTuned = signal<{ label: string; drawings: Score; mnist: Score } | null>(null);
 
 export async function fineTune(model: Model): Promise<void> {
@@ -64,6 +74,7 @@ export async function fineTune(model: Model): Promise<void> {
     return wanted();
   };
   tuning.value = { share: 0, run };
+  tuningError.value = "";
   try {
     const lesson = drawings.items.value;
     await prepareTrainer(model);
@@ -74,6 +85,8 @@ export async function fineTune(model: Model): Promise<void> {
     const base = model.label.replace(/ \(.*| \+ .*/, "");
     const label = await adopt(`${base} + ${several(lesson.length, "drawing")}`, content);
     lastTuned.value = { label, ...scores };
+  } catch (error) {
+    if (wanted()) tuningError.value = messageOf(error);
   } finally {
     if (wanted()) tuning.value = null;
   }

@@ -6,6 +6,9 @@ import { Icon } from "../../ui/Icon";
 import { Picture } from "../../ui/Picture";
 import { signedColour } from "../../ui/scale";
 
+/** Small pictures reach full colour at this share of their largest value. */
+const BRIGHT = 0.7;
+
 export function unitName({ kind }: LitLayer, unit: number, classes: string[]): string {
   if (kind === "classes") return `Output ${classes[unit]}`;
   return `${kind === "maps" ? "Map" : "Neuron"} ${unit}`;
@@ -44,22 +47,14 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
         </b>
       );
     }
-    const light = { background: signedColour(level, limit) };
-    if (!pictures) return <i style={light} />;
-    const own = kind === "weights";
+    if (!pictures) return <i style={{ background: signedColour(level, limit) }} />;
+    const tensor = at(pictures, place);
+    const end = BRIGHT * (kind === "maps" ? limit : extent(tensor));
     return (
-      <>
-        <span aria-hidden="true" style={own ? { opacity: 0.3 + Math.abs(level) / limit } : {}}>
-          <Picture
-            plain
-            tensor={at(pictures, place)}
-            scale="signed"
-            limit={own ? undefined : limit}
-            label=""
-          />
-        </span>
-        {own && <i style={light} />}
-      </>
+      <span aria-hidden="true" style={{ "--level": Math.abs(level) / limit }}>
+        <Picture plain tensor={tensor} scale="signed" limit={end} label="" />
+        {kind === "weights" && <i class={level < 0 ? "negative" : undefined} />}
+      </span>
     );
   };
   const turn = (step: number, label: string) => (
@@ -82,7 +77,7 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
         aria-expanded={open}
         onClick={() => onOpen(open ? null : 0)}
       >
-        <b>{open ? specs.join(", ") : specs[0]?.split(":")[0]}</b>{" "}
+        <b>{open ? specs.join(", ") : specs[0]?.replace(/^max|:.*/g, "")}</b>{" "}
         <small>{shape(layer.shape)}</small>
         {open && <Icon name="close" />}
       </button>
@@ -91,7 +86,7 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
           const place = units.indexOf(unit);
           const level = levels.data[place] ?? 0;
           const value = kind === "classes" ? percent(level, 1) : number(level);
-          const name = `${unitName(layer, unit, classes)}: ${kind === "maps" ? "up to " : ""}${value}`;
+          const name = `${unitName(layer, unit, classes)}:\n${kind === "maps" ? "up to " : ""}${value}`;
           return (
             <label key={slot} data-unit={unit} data-name={name}>
               <input

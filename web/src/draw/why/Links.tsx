@@ -5,6 +5,8 @@ import { number } from "../../ui/format";
 interface Props {
   layers: LitLayer[];
   chosen?: ChosenNeuron | null;
+  /** With no digit nothing flows, and every connection is drawn alike. */
+  resting: boolean;
 }
 
 /** Where each place for a unit lies, layer by layer, measured from the corner of `svg`. */
@@ -39,7 +41,7 @@ function curve(from: DOMRect, to: DOMRect, downwards: boolean): string {
 }
 
 /** The strongest connections, laid behind the layers that it follows in the document. */
-export function Links({ layers, chosen }: Props) {
+export function Links({ layers, chosen, resting }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const [layout, setLayout] = useState({ places: [] as DOMRect[][], downwards: false });
   const [slots, setSlots] = useState<number[][]>([]);
@@ -63,7 +65,15 @@ export function Links({ layers, chosen }: Props) {
     layout.places[column]?.[slots[column]?.indexOf(unit) ?? -1];
   return (
     <svg ref={svg} class="why-links" aria-hidden="true">
-      {layers.map(({ links }, index) => {
+      {layers.map(({ links, specs }, index) => {
+        if (resting) {
+          const oneToOne = index > 0 && specs[0]?.startsWith("maxpool");
+          const [sources = [], targets = []] = layout.places.slice(index);
+          const wires = sources.flatMap((from, i) =>
+            targets.map((to, j) => (oneToOne && i !== j ? "" : curve(from, to, layout.downwards))),
+          );
+          return <path key={index} class="resting" d={wires.join("")} />;
+        }
         const strongest = Math.abs(links[0]?.[2] ?? 1);
         return links.toReversed().map(([source, target, value], key) => {
           const [from, to] = [place(index, source), place(index + 1, target)];

@@ -52,8 +52,12 @@ export function Neighbours({ subject: live }: PanelProps) {
   const subject = settled.current;
   const [attempt, setAttempt] = useState(0);
   const ask = asked.value && subject ? () => search(subject) : null;
-  const { value, error, busy } = useAnswer(ask, [subject, attempt]);
+  // By the pixels' values: a network in training changes too often to search again each time.
+  const inputs = [asked.value && subject?.pixels.data.join(), subject?.model.id, attempt];
+  const { value, error, busy } = useAnswer(ask, inputs);
+  const title = useRef<HTMLHeadingElement>(null);
   const start = () => {
+    title.current?.focus({ preventScroll: true }); // the button that had it goes away
     asked.value = true;
     setAttempt(attempt + 1);
   };
@@ -61,7 +65,9 @@ export function Neighbours({ subject: live }: PanelProps) {
   return (
     <section class="card why-nearest" aria-labelledby="why-nearest" aria-busy={busy}>
       <header class="row">
-        <h2 id="why-nearest">Nearest training images</h2>
+        <h2 ref={title} id="why-nearest" tabIndex={-1}>
+          Nearest training images
+        </h2>
       </header>
       {value ? (
         <>

@@ -18,6 +18,8 @@ interface Focus {
   net?: string;
   opened?: OpenLayer | null;
   chosen?: ChosenNeuron | null;
+  /** The output whose connections are traced, if the user has selected one. */
+  output?: number;
 }
 const UNFOCUSED: Focus = {};
 
@@ -31,17 +33,18 @@ export function Network(props: PanelProps) {
   const refocus = (change: Focus) => setWanted({ ...focus, ...change, net: model?.net });
 
   const light = async ({ id, classes }: Held) => {
-    const { pixels = BLANK, best: label = 0 } = subject ?? {};
+    const { pixels = BLANK, best = 0 } = subject ?? {};
     const { opened, chosen } = focus;
+    const label = focus.output ?? best;
     const question = { model: id, pixels, label, opened, chosen };
     const lit = await later(() => reader.call("draw.inside.network", question));
     return { ...lit, pixels, classes, opened, answer: subject && classes[label] };
   };
-  const { value: lit, error } = useAnswer(model ? () => light(model) : null, [
-    model,
-    subject,
-    focus,
-  ]);
+  const {
+    value: lit,
+    error,
+    busy,
+  } = useAnswer(model ? () => light(model) : null, [model, subject, focus]);
 
   const diagram = useMemo(
     () =>
@@ -66,10 +69,15 @@ export function Network(props: PanelProps) {
               page={lit.opened?.layer === index ? lit.opened.page : undefined}
               selected={focus.chosen?.layer === index ? focus.chosen.unit : undefined}
               onOpen={(page) => refocus({ opened: page === null ? null : { layer: index, page } })}
-              onSelect={(unit) => refocus({ chosen: { layer: index, unit, place: null } })}
+              onSelect={(unit) =>
+                refocus({
+                  chosen: { layer: index, unit, place: null },
+                  output: layer.kind === "classes" ? unit : focus.output,
+                })
+              }
             />
           ))}
-          {lit.answer && !lit.opened && <Links layers={lit.layers} chosen={focus.chosen} />}
+          {!lit.opened && <Links layers={lit.layers} chosen={focus.chosen} resting={!lit.answer} />}
         </div>
       ),
     [lit, focus],
@@ -91,16 +99,16 @@ export function Network(props: PanelProps) {
           layers={lit.layers}
           classes={lit.classes}
           answer={lit.answer}
-          onChoose={(chosen) => refocus({ chosen })}
+          onChoose={(chosen) => refocus({ chosen, output: chosen ? focus.output : undefined })}
         />
       ) : (
         <p class="note">
-          Each layer shows the neurons that matter most to the answer. Lines are as thick as they
-          matter: solid ones argue for it, dashed ones against. Select a neuron for its arithmetic,
-          or a layer’s name to open it.
+          Each layer shows its neurons that matter most. Lines are as thick as they matter to the
+          answer: solid for it, dashed against. Select a neuron for its arithmetic, or a layer’s
+          name for all of it.
         </p>
       )}
-      <Alert>{error}</Alert>
+      <Alert>{!busy && error}</Alert>
     </section>
   );
 }

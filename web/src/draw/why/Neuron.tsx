@@ -10,12 +10,25 @@ interface Props {
   neuron: LitNeuron;
   layers: LitLayer[];
   classes: string[];
-  /** The class that the network gives, if there is a digit. */
+  /** The class whose output is traced, if there is a digit. */
   answer?: string;
   onChoose: (chosen: ChosenNeuron | null) => void;
 }
 
 const COMBINED: Record<string, string> = { dot: "Σ inputs × weights", max: "Largest input" };
+
+/** The lines of its sum, each with a name. */
+function arithmetic({ unit, gamma, combined, bias, values }: LitNeuron, layer: LitLayer) {
+  const { specs, kind, units, levels } = layer;
+  const lines: Array<[string, number | undefined]> = [[COMBINED[gamma] ?? `Γ: ${gamma}`, combined]];
+  if (bias !== null) lines.push(["+ bias", bias], ["= sum", values[0]]);
+  for (const [step, spec] of specs.entries()) {
+    const name = step < specs.length - 1 ? `After ${spec}` : `Activation (${spec})`;
+    if (step) lines.push([name, values[step]]);
+  }
+  if (kind === "classes") lines.push(["Probability", levels.data[units.indexOf(unit)]]);
+  return lines;
+}
 
 function Sheet({
   tensor,
@@ -44,18 +57,12 @@ function Sheet({
 
 /** From one neuron's inputs to its activation. */
 export function Neuron({ neuron, layers, classes, answer, onChoose }: Props) {
-  const { layer, unit, place, map, gamma, bias, values } = neuron;
+  const { layer, unit, place, map } = neuron;
   const panel = useRef<HTMLDivElement>(null);
   useEffect(() => panel.current?.scrollIntoView({ block: "nearest" }), []);
   const [own, before] = [layers[layer] as LitLayer, layers[layer - 1]];
 
-  const lines: Array<[string, number]> = [[COMBINED[gamma] ?? `Γ: ${gamma}`, neuron.combined]];
-  if (bias !== null) lines.push(["+ bias", bias], ["= sum", values[0] ?? 0]);
-  for (const [step, spec] of own.specs.slice(1, -1).entries()) {
-    lines.push([`After ${spec}`, values[step + 1] ?? 0]);
-  }
-  const bend = own.specs.length > 1 ? ` (${own.specs.at(-1)})` : "";
-  lines.push([`Activation${bend}`, values.at(-1) ?? 0]);
+  const isOutput = own.kind === "classes";
 
   const close = () => {
     const diagram = panel.current?.parentElement;
@@ -66,7 +73,8 @@ export function Neuron({ neuron, layers, classes, answer, onChoose }: Props) {
     <div ref={panel} class="stack why-neuron">
       <div class="row spread">
         <h3>
-          {unitName(own, unit, classes)} of layer {layer + 1}
+          {unitName(own, unit, classes)}
+          {!isOutput && ` of layer ${layer + 1}`}
           {place && `, at row ${place[0]}, column ${place[1]}`}
         </h3>
         <button type="button" class="quiet icon" aria-label="Close this neuron" onClick={close}>
@@ -94,7 +102,7 @@ export function Neuron({ neuron, layers, classes, answer, onChoose }: Props) {
           <Sheet tensor={neuron.products} title="Products" sizes={neuron.shape} />
         </div>
         <dl>
-          {lines.map(([name, value], key) => (
+          {arithmetic(neuron, own).map(([name, value = Number.NaN], key) => (
             <div key={key}>
               <dt>{name}</dt>
               <dd data-value={value}>{number(value, 4)}</dd>
@@ -105,8 +113,9 @@ export function Neuron({ neuron, layers, classes, answer, onChoose }: Props) {
       {answer && (
         <p class="row note why-sources">
           <span>
-            {map ? "This map" : "It"} adds about {number(neuron.importance, 2)} to the log-odds of{" "}
-            {answer}.{before && neuron.sources.length > 0 && " Its strongest connections:"}
+            {!isOutput &&
+              `${map ? "This map" : "It"} adds about ${number(neuron.importance, 2)} to output ${answer}. `}
+            {before && neuron.sources.length > 0 && "Fed most by:"}
           </span>
           {before &&
             neuron.sources.map(([source, value], key) => (
