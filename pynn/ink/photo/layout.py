@@ -69,6 +69,7 @@ def find_lines(marks: Sequence[Mark]) -> list[list[Mark]]:
             beside = np.maximum(left - box.right, box.left - right).clip(0)
             beyond = np.maximum(top - middle, middle - bottom).clip(0)
             distance = (beside / 1.5 + beyond / 0.45) / (bottom - top)
+            distance[mark.width > 1.8 * (bottom - top)] = 1  # underlining is no part of a digit
             (homes[distance.argmin()] if distance.min() < 1 else marks).append(mark)
         lines += found
     return sorted(lines, key=lambda line: float(boxes_of(line)[1::2].mean()))

@@ -23,7 +23,7 @@ class _Lines:
 
     line: Array  # for each dark pixel, the number of the line that it is on, or -1
     step: Array  # for each dark pixel, how far along it is
-    length: Array  # for each line
+    length: Array  # for each line; 0 if it is too thick to be a rule
 
 
 def _slope(ys: Array, xs: Array, longest: int) -> float:
@@ -47,22 +47,22 @@ def _path_lengths(cells: Array) -> Array:
     return lengths[1:, 1:-1]
 
 
-def _find_lines(along: Array, across: Array, shortest: float) -> _Lines:
+def _find_lines(along: Array, across: Array, longest: int) -> _Lines:
     step, row = along // STEP, across - across.min() + 1
-    shape = int(step.max()) + 1, int(row.max()) + 2
-    counts = np.bincount(step * shape[1] + row, minlength=shape[0] * shape[1]).reshape(shape)
-    cells = counts + np.roll(counts, 1, axis=1) >= STEP  # a thin line wavers between two rows
-    cells[1:-1] |= cells[:-2] & cells[2:]  # and may fade for a moment
+    dark = np.zeros(((int(step.max()) + 1) * STEP, int(row.max()) + 3), bool)
+    dark[along, row] = dark[along, row + 1] = True  # a thin line wavers between two rows
+    cells = dark.reshape(-1, STEP, dark.shape[1]).all(axis=1)
     through = _path_lengths(cells) + _path_lengths(cells[::-1])[::-1]
-    long = through * STEP > shortest
-    paths = Regions(highest(long, 1))
-    numbers = np.full(shape, -1, np.int32)
+    paths = Regions(highest(through * STEP > _shortest(longest), 1))
+    numbers = np.full(cells.shape, -1, np.int32)
     numbers[paths.ys, paths.xs] = paths.region
-    line = np.where((long | np.roll(long, 1, axis=1) | np.roll(long, -1, axis=1)), numbers, -1)
-    line = line[step, row]
-    length = STEP * (paths.spread(paths.ys) - 1)
+    line, length = numbers[step, row], STEP * (paths.spread(paths.ys) - 1)
     area = np.bincount(line + 1, minlength=len(length) + 1)[1:]
-    return _Lines(line, step, np.where(area < length**2.0 / 16, length, 0))  # a rule is thin
+    return _Lines(line, step, np.where(area < length * max(8, longest / 80), length, 0))
+
+
+def _shortest(longest: int) -> float:
+    return max(longest / 6, 60)
 
 
 def _bare(lines: _Lines, rules: Array, darkness: Array) -> Array:
@@ -81,10 +81,9 @@ def _bare(lines: _Lines, rules: Array, darkness: Array) -> Array:
 def without_ruling(page: Page) -> Page:
     mask = page.darkness >= page.floor
     longest = max(mask.shape)
-    shortest = max(longest / 6, 60)
     found = Regions(mask)
     ys, xs = found.ys, found.xs
-    wide = found.spread(xs) > shortest / 2
+    wide = found.spread(xs) > _shortest(longest)
     if not wide.any() or len(ys) > 0.4 * mask.size:
         return page
     slope = _slope(ys[wide[found.region]], xs[wide[found.region]], longest)
@@ -93,17 +92,17 @@ def without_ruling(page: Page) -> Page:
         np.rint(xs + slope * ys).astype(np.intp),
     )
 
-    level = _find_lines(xs, down, shortest)
+    level = _find_lines(xs, down, longest)
     ruled = (level.length > 0.4 * longest).sum() >= 4 or (level.length > 0.9 * longest).sum() >= 3
     heights = found.spread(down)
-    rules = level.length > (0.4 * level.length.max() if ruled else 2 * heights.max())
+    rules = level.length > (0.4 * level.length.max() if ruled else 2.3 * heights.max())
     boxed = not ruled and rules.sum() > 1 and level.length.max() < 0.9 * mask.shape[1]
     if boxed or not rules.any():  # a box is left whole, to be known by its shape
         return page
     darkness = page.darkness[ys, xs]
     rubbed = _bare(level, rules, darkness)
     if ruled and rubbed.any():
-        upright = _find_lines(ys, across, shortest)
+        upright = _find_lines(ys, across, longest)
         rules = upright.length > 0.7 * min(int(np.ptp(down[rubbed])), len(mask))
         rubbed |= _bare(upright, rules, darkness)
 
