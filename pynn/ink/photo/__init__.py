@@ -5,20 +5,23 @@ it into lines and digits, through layout, segmenting and clutter. `framing` make
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from pynn.errors import PynnError
 from pynn.ink.frame import SIZE
 from pynn.ink.photo.digits import Lines, find_digits
 from pynn.ink.photo.filters import shrink
 from pynn.ink.photo.framing import frame_mark, judge_marks
 from pynn.ink.photo.light import Page, as_lit, even_light, find_ink
 from pynn.ink.photo.marks import Doubt, Mark, join
-from pynn.ink.photo.pen import find_pen
+from pynn.ink.photo.pen import Pen, find_pens
 from pynn.ink.photo.prepare import prepare
 from pynn.ink.photo.ruling import without_ruling
+from pynn.ink.photo.segmenting import SURE, Found
 from pynn.ink.photo.sifting import find_marks
 from pynn.ink.reading import Box, Reading, reader
 from pynn.linalg import Array
@@ -57,35 +60,49 @@ class Photo:
     def _lines(self) -> Lines:
         return find_digits(self.marks)
 
+    @property
+    def found(self) -> list[Found]:
+        return [found for line in self._lines for found in line]
+
     def read(self, net: Network | None = None) -> Reading:
         """The reader decides where the digits are, so every network is given the same frames."""
-        found = [(*each, number) for number, line in enumerate(self._lines) for each in line]
-        digits = [digit for _, digit, _ in found]
+        marks, digits = [f.mark for f in self.found], [f.digit for f in self.found]
+        numbers = [number for number, line in enumerate(self._lines) for _ in line]
         if self.skip or (net is not None and net is not reader()):
-            digits = judge_marks([mark for mark, _, _ in found], net, self.skip)
+            digits = judge_marks(marks, net, self.skip)
         height, width = self.page.darkness.shape
-        boxes = (np.clip(m.turned(-m.turn).box, 0, [width, height] * 2) for m, _, _ in found)
+        boxes = (np.clip(m.turned(-m.turn).box, 0, [width, height] * 2) for m in marks)
         return Reading(
             tuple(
                 replace(digit, box=Box(*(self.factor * box).tolist()), line=number)
-                for digit, box, (_, _, number) in zip(digits, boxes, found, strict=True)
+                for digit, box, number in zip(digits, boxes, numbers, strict=True)
             )
         )
+
+
+def _look(planes: Array, factor: int, pen: Pen, skip: Collection[str]) -> Photo:
+    further = max(1, min(int(pen.width / 4), max(planes.shape) // 400, *planes.shape[1:]))
+    planes = shrink(planes, further)  # a broad pen needs fewer pixels, and they are less noisy
+    dark_ink = planes ^ np.where(pen.lighter, 255, 0).astype(np.uint8)[:, None, None]
+    if "light" in skip:
+        page = as_lit(dark_ink)
+    else:
+        page = without_ruling(even_light(dark_ink, pen.width / further))
+    return Photo(planes, page, find_marks(page, find_ink(page)), factor * further, skip)
 
 
 def examine(pixels: Array, skip: Collection[str] = ()) -> Photo:
     """Find the ink in uint8 pixels, leaving out the `STAGES` named in `skip`."""
     skipped = {choice(name, "stage", STAGES) for name in skip}
     planes, factor = prepare(pixels)
-    pen = find_pen(planes)
-    further = max(1, min(int(pen.width / 4), max(planes.shape) // 400, *planes.shape[1:]))
-    planes = shrink(planes, further)  # a broad pen needs fewer pixels, and they are less noisy
-    dark_ink = planes ^ np.where(pen.lighter, 255, 0).astype(np.uint8)[:, None, None]
-    if "light" in skipped:
-        page = as_lit(dark_ink)
-    else:
-        page = without_ruling(even_light(dark_ink, pen.width / further))
-    return Photo(planes, page, find_marks(page, find_ink(page)), factor * further, skipped)
+    first, *others = find_pens(planes)
+    photo = _look(planes, factor, first, skipped)
+    if others and not any(digit.confidence > SURE for _, digit in photo.found):
+        with suppress(PynnError):  # perhaps the ground was taken for the ink
+            opposite = _look(planes, factor, others[0], skipped)
+            if any(found.telling for found in opposite.found):
+                return opposite
+    return photo
 
 
 def read_image(pixels: Array, net: Network | None = None) -> Reading:

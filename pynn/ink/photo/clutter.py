@@ -8,33 +8,27 @@ import statistics
 from collections.abc import Sequence
 
 from pynn.ink.photo.marks import Doubt
-from pynn.ink.photo.segmenting import Found
+from pynn.ink.photo.segmenting import SURE, Found
+from pynn.ink.photo.sifting import SHORTEST
 from pynn.ink.reading import UNKNOWN
-
-SURE = 0.85
-
-
-def is_telling(found: Found) -> bool:
-    """Whether it is surely writing. Any scratch or edge can look like a 1."""
-    return found.digit.confidence > SURE and found.digit.text != "1"
 
 
 def _trusted(everything: Sequence[Found]) -> list[Found]:
-    """The marks that are taken for writing whatever they read as."""
-    inner = [found for found in everything if found.mark.doubt == Doubt.NONE]
-    cut_off = [found for found in everything if found.mark.doubt == Doubt.CUT_OFF]
-    tallest = max((found.mark.height for found in inner), default=0)
-    if any(map(is_telling, inner)):
-        return inner + [f for f in cut_off if is_telling(f) and f.mark.height > 0.7 * tallest]
-    digits = [f for f in cut_off if f.digit.text != UNKNOWN and f.mark.height > 0.7 * tallest]
-    return inner + digits or cut_off
+    """The marks that are taken for writing, even alone on a line."""
+    plain, mild, cut_off, junk = ([f for f in everything if f.mark.doubt == d] for d in Doubt)
+    if sum(not found.telling for found in junk) > max(len(plain), 5):  # a messy scene
+        plain = [found for found in plain if found.digit.text != UNKNOWN]
+    tallest = max((found.mark.height for found in plain), default=0)
+    others = mild if any(found.telling for found in plain) else mild + cut_off
+    digits = [f for f in others if f.digit.text != UNKNOWN and f.mark.height > 0.6 * tallest]
+    return plain + digits or ([] if junk else cut_off)
 
 
 def _fits(found: Found, company: Sequence[Found]) -> bool:
     """Whether a doubtful mark is as tall as the rest of its line, and near it or a clear digit."""
     height, box = statistics.median(other.mark.height for other in company), found.mark.box
     gap = min(max(m.box.left - box.right, box.left - m.box.right) for m, _ in company)
-    return 0.6 < found.mark.height / height < 1.7 and (gap < height or is_telling(found))
+    return 0.6 < found.mark.height / height < 1.7 and (gap < height or found.telling)
 
 
 def without_clutter(lines: Sequence[list[Found]]) -> list[list[Found]]:
@@ -44,9 +38,23 @@ def without_clutter(lines: Sequence[list[Found]]) -> list[list[Found]]:
     kept = []
     for line in lines:
         sound = [f for f in line if f in trusted and f.mark.height > 0.45 * height]
-        sure = [f for f in line if f.digit.confidence > SURE and f.mark.height > 0.15 * height]
-        telling = [found for found in sure if is_telling(found)]
-        if sound or (len(telling) >= (2 if digits else 1) and 2 * len(sure) > len(line)):
+        if digits:  # a long dash on a line of its own is an edge, or underlining
+            sound = [
+                found
+                for found in sound
+                if found.mark.width < 4 * found.mark.height or found.mark.height > 0.8 * height
+            ]
+        sure = [
+            f
+            for f in line
+            if f.digit.confidence > SURE and f.mark.height > max(0.15 * height, SHORTEST)
+        ]
+        telling = [found for found in sure if found.telling]
+        in_scale = any(
+            f.mark.height > 0.7 * height and not (digits and f.mark.doubt == Doubt.STRONG)
+            for f in telling
+        )
+        if sound or ((in_scale or len(telling) > 1) and 2 * len(sure) >= len(line)):
             company = sound + telling
             company += [found for found in sure if _fits(found, company)]
             kept.append([f for f in line if f in trusted or _fits(f, company)])

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pynn.ink.photo.clutter import is_telling, without_clutter
+from pynn.ink.photo.clutter import without_clutter
 from pynn.ink.photo.layout import find_lines, find_slope, without_frames
 from pynn.ink.photo.marks import Doubt, Mark, join, nearness
 from pynn.ink.photo.segmenting import Found, Segmenter, likelihood
+from pynn.ink.reading import UNKNOWN
 
 Lines = list[list[Found]]
 
@@ -25,30 +26,38 @@ def _best_turn(line: Sequence[Mark], slope: float, segmenter: Segmenter) -> floa
 def _read_lines(marks: Sequence[Mark], segmenter: Segmenter) -> Lines:
     slope = find_slope([mark for mark in marks if not mark.doubt] or marks)
     lines = find_lines([mark.turned(slope) for mark in marks])
-    longest = max(lines, key=lambda line: sum(mark.size for mark in line if not mark.doubt))
-    turn = _best_turn(longest[:8], slope, segmenter)
-    return [segmenter.read([mark.turned(turn - slope) for mark in line]) for line in lines]
+    # The likeliest writing goes first, while the segmenter has tries to spare.
+    order = sorted(range(len(lines)), key=lambda n: -sum(m.size for m in lines[n] if not m.doubt))
+    turn = _best_turn(lines[order[0]][:8], slope, segmenter)
+    read = {n: segmenter.read([mark.turned(turn - slope) for mark in lines[n]]) for n in order}
+    return [read[n] for n in range(len(lines))]
 
 
 def _as_one_digit(marks: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> Lines:
     """A lone digit in pieces has no neighbours to show how tall a digit is, so try it whole."""
     parts = [found for line in lines for found in line]
     pieces = [mark for mark in marks if mark.doubt < Doubt.STRONG]
-    if not 1 < len(pieces) <= 16 or sum(map(is_telling, parts)) > 2:
+    if not 1 < len(pieces) <= 16 or sum(found.telling for found in parts) > 2:
         return lines
     whole = join(pieces)
     gap = nearness(pieces) / whole.size
-    level = len(lines) == 1 and all(mark.height > 0.8 * whole.height for mark, _ in parts)
-    if level or whole.width > 1.4 * whole.height or gap > 0.25:
+    row = [mark for mark, _ in parts]
+    level = len(lines) == 1 and all(mark.height > 0.8 * join(row).height for mark in row)
+    if level or whole.width > 1.4 * whole.height or gap > 0.3:
         return lines
     score, found = segmenter.group([whole])
+    if not any(part.telling for part in parts) and any(d.text == UNKNOWN for _, d in parts):
+        return [found]  # one drawing, with some straight lines in it
     apart = min((likelihood(digit) for _, digit in parts), default=0.5)
-    return [found] if score + 1 - 15 * max(gap - 0.05, 0) > apart else lines
+    bonus = 0.3 if found[0].digit.text == "1" else 1  # a column of 1s is like one long 1
+    return [found] if score + bonus - 15 * max(gap - 0.05, 0) > apart else lines
 
 
 def find_digits(marks: Sequence[Mark]) -> Lines:
     """Lines from the top down, each of digits from left to right, turned upright."""
+    marks = [m for m in marks if m.doubt < Doubt.STRONG or m.width < 4 * m.height]  # wood grain
     if not marks:
         return []
-    marks, segmenter = without_frames(marks), Segmenter()
-    return _as_one_digit(marks, without_clutter(_read_lines(marks, segmenter)), segmenter)
+    segmenter = Segmenter()
+    lines = without_clutter(_read_lines(without_frames(marks), segmenter))
+    return _as_one_digit(marks, lines, segmenter)

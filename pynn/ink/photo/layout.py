@@ -14,8 +14,8 @@ SAMPLE = 100
 def find_slope(marks: Sequence[Mark]) -> float:
     """The angle, in radians and downwards, along which most marks have neighbours."""
     sizes = np.array([mark.size for mark in marks])
-    size = typical(sizes, sizes)
-    large = [mark for mark in marks if 0.55 * size < mark.size < 2.5 * size][:SAMPLE]
+    size, height = typical(sizes, sizes), typical_height(marks)
+    large = [mark for mark in marks if 0.5 * height < mark.height < 2.5 * height][:SAMPLE]
     left, top, right, bottom = boxes_of(large)
     x, y = (left + right) / (2 * size), (top + bottom) / (2 * size)
     dx, dy = x[:, None] - x, y[:, None] - y
@@ -59,11 +59,14 @@ def find_lines(marks: Sequence[Mark]) -> list[list[Mark]]:
     """
     lines: list[list[Mark]] = []
     while marks:
-        least = 0.55 * typical_height(marks)
-        found = _chain([mark for mark in marks if mark.height >= least])
+        height = typical_height([mark for mark in marks if not mark.doubt] or marks)
+        looming = [mark for mark in marks if mark.doubt and mark.height > 1.8 * height]
+        short = [mark for mark in marks if mark.height < 0.55 * height]
+        others = {*looming, *short}
+        found = _chain([mark for mark in marks if mark not in others])
         homes = [line for line in found for _ in line]
         left, top, right, bottom = boxes_of([mark for line in found for mark in line])
-        short, marks = [mark for mark in marks if mark.height < least], []
+        marks = looming
         for mark in short:
             box, middle = mark.box, (mark.box.top + mark.box.bottom) / 2
             beside = np.maximum(left - box.right, box.left - right).clip(0)

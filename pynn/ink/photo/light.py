@@ -32,7 +32,7 @@ class Page:
 def even_light(planes: Array, pen_width: float) -> Page:
     """Compare each pixel of dark-on-light `planes` with the paper round it."""
     longest = max(planes.shape[1:])
-    reach = int(max(2 * pen_width, longest / 60, min(longest / 5, 12), 1))
+    reach = int(max(2 * pen_width, longest / 60, min(longest / 12, 12), 1))
     if longest > 2 * TILE:
         planes = without_glints(planes)
     if pen_width >= 4:
@@ -56,7 +56,12 @@ def even_light(planes: Array, pen_width: float) -> Page:
     )
     floor = spread_tiles((5 * (usual - low).clip(max=51)).clip(FAINTEST), size, darkness.shape)
     usual = spread_tiles(usual, size, darkness.shape)
-    return Page(papers, np.maximum(darkness, usual) - usual, floor, reach)
+    darkness = np.maximum(darkness, usual) - usual
+
+    # Light that fades towards the border looks like a faint stroke there. Only bold ones count.
+    faint = darkness < int(0.4 * darkness.max())
+    faint[reach:-reach, reach:-reach] = False
+    return Page(papers, darkness * ~faint, floor, reach)
 
 
 def as_lit(planes: Array) -> Page:

@@ -16,8 +16,9 @@ class Doubt(IntEnum):
     """Whether a mark may belong to the scene round the writing."""
 
     NONE = 0
-    CUT_OFF = 1  # it reaches the border of the picture
-    STRONG = 2  # it lies along an edge, or on another ground, or is much thicker than the pen
+    MILD = 1  # it is faint, or its ground is much darker or lighter: a shadow, or the desk
+    CUT_OFF = 2  # it is large and reaches the border: a close crop, or something reaching in
+    STRONG = 3  # it is tiny, thick or a smudge, or it lies along an edge or on a texture
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,18 +43,22 @@ def _crossings(planes: Array) -> Iterator[tuple[Array, Array, Array]]:
         yield change[:, row[pair], x[pair]].T, np.diff(x)[pair], np.full(len(pair), step**2.0)
 
 
-def find_pen(planes: Array) -> Pen:
-    """The pen that wrote on this uint8 picture (channels, height, width)."""
+def _pen(light: bool, change: Array, length: Array, weight: Array) -> Pen:
+    colour = (change * (weight / (length + 2))[:, None]).sum(axis=0)
+    contrary = colour * (-1 if light else 1) > 0.15 * np.abs(colour).max()
+    tally = np.bincount(length, weight, minlength=1).cumsum()
+    width = max(float(np.searchsorted(tally, 0.4 * tally[-1])), 1)
+    return Pen(tuple((contrary != light).tolist()), width)
+
+
+def find_pens(planes: Array) -> list[Pen]:
+    """The likeliest pen for a uint8 picture (channels, h, w); then its opposite, if that may be."""
     both_ways = [*_crossings(planes), *_crossings(planes.transpose(0, 2, 1))]
     change, length, weight = map(np.concatenate, zip(*both_ways, strict=True))
-    if not len(length):
-        return Pen((False,) * len(planes), 1.0)
-    votes = weight / (length + 2)  # strokes are narrower than the spaces between them
     light = change.max(axis=1) > -change.min(axis=1)
-    is_light = votes[light].sum() > 1.05 * votes[~light].sum()
-    ours = light == is_light
-    colour = (change[ours] * votes[ours, None]).sum(axis=0)
-    contrary = colour * (-1 if is_light else 1) > 0.15 * np.abs(colour).max()
-    tally = np.bincount(length[ours], weight[ours]).cumsum()
-    width = float(np.searchsorted(tally, 0.4 * tally[-1]))
-    return Pen(tuple(bool(is_light != flag) for flag in contrary), width)
+    votes = weight / (length + 2)  # strokes are narrower than the spaces between them
+    for_light, for_dark = votes[light].sum(), 1.05 * votes[~light].sum()
+    order = [True, False] if for_light > for_dark else [False]
+    if for_dark / 2 < for_light <= for_dark:
+        order.append(True)
+    return [_pen(o, change[light == o], length[light == o], weight[light == o]) for o in order]

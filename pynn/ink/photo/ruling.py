@@ -51,7 +51,7 @@ def _find_lines(along: Array, across: Array, longest: int) -> _Lines:
     step, row = along // STEP, across - across.min() + 1
     dark = np.zeros(((int(step.max()) + 1) * STEP, int(row.max()) + 3), bool)
     dark[along, row] = dark[along, row + 1] = True  # a thin line wavers between two rows
-    cells = dark.reshape(-1, STEP, dark.shape[1]).all(axis=1)
+    cells = np.logical_and.reduce(dark.reshape(-1, STEP, dark.shape[1]), axis=1)
     through = _path_lengths(cells) + _path_lengths(cells[::-1])[::-1]
     paths = Regions(highest(through * STEP > _shortest(longest), 1))
     numbers = np.full(cells.shape, -1, np.int32)
@@ -74,7 +74,7 @@ def _bare(lines: _Lines, rules: Array, darkness: Array) -> Array:
     peaks = np.zeros((len(rules), lines.step.max() + 1), np.float32)
     np.maximum.at(peaks, (line, lines.step[on]), values)
     usual = np.array([np.quantile(row[row > 0], 0.3) if row.any() else 0 for row in peaks])
-    usual = np.minimum(usual, 2 * np.median(usual[rules]))  # a darker line is writing in a row
+    usual = np.minimum(usual, 1.5 * np.median(usual[rules]))  # a darker line is writing in a row
     return on & (darkness <= 1.4 * usual[lines.line] + 6)
 
 
@@ -101,10 +101,13 @@ def without_ruling(page: Page) -> Page:
         return page
     darkness = page.darkness[ys, xs]
     rubbed = _bare(level, rules, darkness)
+    if not ruled and rubbed.mean() > 0.8 and level.length.max() < 0.9 * mask.shape[1]:
+        return page  # it underlines nothing, so it is ink
     if ruled and rubbed.any():
         upright = _find_lines(ys, across, longest)
-        rules = upright.length > 0.7 * min(int(np.ptp(down[rubbed])), len(mask))
-        rubbed |= _bare(upright, rules, darkness)
+        squared = (upright.length > 0.3 * len(mask)).sum() >= 7
+        margins = upright.length > 0.7 * min(int(np.ptp(down[rubbed])), len(mask))
+        rubbed |= _bare(upright, upright.length > 0 if squared else margins, darkness)
 
     cleaned = page.darkness.copy()
     cleaned[ys[rubbed], xs[rubbed]] = 0

@@ -6,18 +6,20 @@ a score, and find the best way to cover the line with runs.
 """
 
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from pynn.ink.photo.framing import judge_marks
 from pynn.ink.photo.layout import line_height
-from pynn.ink.photo.marks import Mark, join
-from pynn.ink.reading import UNKNOWN, Digit
-from pynn.linalg import Array
+from pynn.ink.photo.marks import Doubt, Mark, join
+from pynn.ink.photo.seams import find_seams
+from pynn.ink.reading import Digit
 
+SURE = 0.85
+SPECK = 0.35  # of the line's height: a piece this small may be left out
 MOST_PIECES = 6
 SPARE_TRIES = 500
 """How many groupings are tried in a picture, beyond one for each mark. It bounds the time."""
@@ -27,12 +29,18 @@ class Found(NamedTuple):
     mark: Mark
     digit: Digit
 
+    @property
+    def telling(self) -> bool:
+        """Whether it is surely writing. Any scratch or edge can look like a 1."""
+        return self.digit.confidence > SURE and self.digit.text != "1"
+
 
 class _Run(NamedTuple):
     start: int
     stop: int
     mark: Mark | None  # None leaves a speck out
     score: float  # a log-likelihood, from its shape and place alone
+    weight: float = 1  # how much the reader's doubts count against it
 
 
 def _gap(before: Sequence[Mark], after: Sequence[Mark]) -> float:
@@ -41,6 +49,8 @@ def _gap(before: Sequence[Mark], after: Sequence[Mark]) -> float:
 
 
 def _groupings(pieces: Sequence[Mark], height: float, most: int) -> list[_Run]:
+    spaces = [_gap([a], [b]) / height for a, b in pairwise(pieces)]
+    usual = min(statistics.median([0.2, *(space for space in spaces if space > 0)]), 0.3)
     runs = []
     for start, first in enumerate(pieces):
         parting = 0.0  # parting from the piece before costs more, the more the two overlap
@@ -48,7 +58,7 @@ def _groupings(pieces: Sequence[Mark], height: float, most: int) -> list[_Run]:
             before = pieces[start - 1]
             overlap = -_gap([before], [first]) / max(min(before.width, first.width), 0.3 * height)
             parting = -3 * min(max(overlap - 0.3, 0), 0.7)
-        if first.size < 0.35 * height:
+        if first.size < SPECK * height:
             runs.append(_Run(start, start + 1, None, -4 * first.size / height))
         joining = 0.0
         for stop in range(start + 1, min(start + most, len(pieces)) + 1):
@@ -58,39 +68,29 @@ def _groupings(pieces: Sequence[Mark], height: float, most: int) -> list[_Run]:
                 gap = _gap(group[:-1], group[-1:]) / height
                 if gap > 0.3 or mark.width > 1.6 * max(height, mark.height):
                     break
-                both_tall = min(group[-1].height, max(m.height for m in group[:-1])) > 0.7 * height
-                joining -= (12 if both_tall else 4) * max(gap + 0.05, 0) + 0.7 * both_tall
+                joining -= 6 * max(gap, 0)
+                if min(group[-1].size, max(piece.size for piece in group[:-1])) > SPECK * height:
+                    joining += 3.6 * usual  # strokes of one digit are closer than digits are
             stunted = -8 * max(0.6 - mark.height / height, 0)
-            runs.append(_Run(start, stop, mark, parting + joining + stunted))
+            weight = 2 if sum(piece.height > 0.65 * height for piece in group) > 1 else 1
+            runs.append(_Run(start, stop, mark, parting + joining + stunted, weight))
     return runs
 
 
 def _slicings(mark: Mark) -> tuple[int, list[_Run]]:
-    """Cut a wide mark where it has little ink, along the slant of the writing."""
-    down = mark.y - mark.box.top
-    step = max(mark.height / 24, 1.0)
-
-    def columns(slant: float) -> Array:
-        across = mark.x + slant * down
-        return ((across - across.min()) / step).astype(np.intp)
-
-    column = max(map(columns, (0, 0.15, 0.3, -0.15)), key=lambda c: (np.bincount(c) ** 2.0).sum())
-    ink = np.bincount(column) / (step * mark.height)
-    tall = mark.height / step
-    cuts = [0, len(ink)]
-    for place in np.argsort(ink, kind="stable"):
-        if min(abs(place - cut) for cut in cuts) >= 0.14 * tall and ink[place] < 0.6:
-            cuts.append(int(place))
-    cuts.sort()
-    runs = []
-    for start, left in enumerate(cuts):
-        for stop, right in enumerate(cuts[start + 1 :], start + 1):
-            keep = (column >= left) & (column < right)
-            if right - left <= 1.1 * tall and right - left < len(ink) and keep.any():
-                part = mark.part(keep)
-                if part.height > 0.6 * mark.height:
-                    runs.append(_Run(start, stop, part, -(0.7 + 2 * ink[left]) if start else 0))
-    return len(cuts) - 1, runs
+    """How many slices a wide mark is cut into, and the runs of them that are shaped like digits."""
+    seams, runs = find_seams(mark), []
+    for start, (before, cost) in enumerate(seams):
+        for stop, (up_to, _) in enumerate(seams[start + 1 :], start + 1):
+            between = up_to & ~before
+            if between.all() or not between.any():
+                continue
+            part = mark.part(between)
+            if part.width > 1.2 * mark.height:
+                break
+            if part.height > 0.6 * mark.height:
+                runs.append(_Run(start, stop, part, -(0.5 + 2 * cost) if start else 0))
+    return len(seams) - 1, runs
 
 
 def likelihood(digit: Digit) -> float:
@@ -102,6 +102,7 @@ class Segmenter:
     """Reads the lines of one picture."""
 
     tries: int = SPARE_TRIES
+    legible: bool = False
 
     def _best_cover(self, count: int, runs: Sequence[_Run]) -> tuple[float, list[Found]]:
         """The best runs that cover `count` pieces end to end. `runs` is ordered by start."""
@@ -111,25 +112,36 @@ class Segmenter:
         for run in runs:
             score, found = best[run.start]
             new = [Found(run.mark, next(digits))] if run.mark else []
-            score += run.score + sum(likelihood(digit) for _, digit in new)
+            score += run.score + run.weight * sum(likelihood(digit) for _, digit in new)
             if score > best[run.stop][0]:
                 best[run.stop] = score, found + new
         return best[count]
 
     def _parted(self, whole: Found, height: float) -> list[Found]:
-        """The digits that touch in this mark, if it reads much better as several."""
+        """The digits that touch in this mark, if it reads much better as several.
+
+        Slices of a scribble often look like digits, so more proof is needed where nothing else in
+        the picture is legible.
+        """
         mark, digit = whole
         shape = mark.width / mark.height
-        suspect = shape > 1.6 or (shape > 0.7 and digit.confidence < 0.8)
-        if not suspect or shape > 8 or mark.height < 0.7 * height or self.tries <= 0:
+        suspect = 1.6 < shape < 8 or (0.7 < shape <= 1.6 and digit.confidence < 0.8)
+        if (
+            not suspect
+            or mark.doubt == Doubt.STRONG
+            or mark.height < 0.7 * height
+            or self.tries < 1
+        ):
             return [whole]
         count, runs = _slicings(mark)
         self.tries -= len(runs)
         score, parts = self._best_cover(count, runs)
-        to_beat = likelihood(digit) - 6 * max(shape - 1.5, 0) - 1.2 * max(len(parts) - 2, 0)
-        sound = all(part.digit.text != UNKNOWN and part.digit.confidence > 0.6 for part in parts)
-        bars = sum(part.digit.text == "1" for part in parts)  # any slice of a scribble is like a 1
-        return parts if sound and score - bars > to_beat else [whole]
+        text = "".join(part.digit.text for part in parts)
+        least, most, cost_of_a_1 = (0.5, 8, 0.6) if self.legible else (0.7, 3, 2.6)
+        sure = len(parts) <= most and all(part.digit.confidence > least for part in parts)
+        score += 1.2 * max(len(parts) - 2, 0) - cost_of_a_1 * text.count("1")
+        to_beat = likelihood(digit) - 6 * max(shape - 1.5, 0)
+        return parts if sure and "11" not in text and score > to_beat else [whole]
 
     def group(self, marks: Sequence[Mark]) -> tuple[float, list[Found]]:
         """A level line's marks joined into digits, from left to right, and how well they read."""
@@ -139,5 +151,6 @@ class Segmenter:
         return self._best_cover(len(pieces), runs)
 
     def read(self, marks: Sequence[Mark]) -> list[Found]:
-        height = line_height(marks)
-        return [part for whole in self.group(marks)[1] for part in self._parted(whole, height)]
+        height, wholes = line_height(marks), self.group(marks)[1]
+        self.legible |= any(found.telling for found in wholes)
+        return [part for whole in wholes for part in self._parted(whole, height)]

@@ -1,5 +1,7 @@
 """Telling writing from what else is dark in a photo: specks, grain, shadows, the paper's edge."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pynn.errors import PynnError
@@ -52,43 +54,90 @@ class _Measured(Regions):
         return float(paper.mean()), bool(along_edge or in_texture)
 
 
+def _is_static(page: Page, ink: Array) -> bool:
+    """Whether the picture is full of dark pixels that have nothing to do with their neighbours."""
+    if np.count_nonzero(ink) < 0.15 * ink.size:
+        return False
+    values = page.darkness.astype(np.int16)
+    steps = min(np.abs(np.diff(values, axis=axis)).mean() for axis in (0, 1))
+    return bool(steps > 1.05 * np.abs(values - int(values.mean())).mean())
+
+
 def _candidates(found: _Measured) -> tuple[Array, Array]:
     """Which regions could be ink, and which of those are large enough to be digits."""
     shortest, longest = sorted(found.page.darkness.shape)
     # What clings to the border is the desk, unless the picture is a strip cropped to its ink.
     possible = found.clear & ((found.contact < 0.3) | (longest > 2.5 * shortest))
+    possible &= found.slender | (found.thickness < 0.2 * shortest) | (shortest < 60)  # a sheet
     large = possible & (found.size >= max(SHORTEST, longest / 120))
     return possible, large & (found.slender | (found.size > longest / 12))
 
 
-def find_marks(page: Page, ink: Array) -> list[Mark]:
-    """The connected regions of `ink` that may be writing."""
-    found, longest = _Measured(page, ink), max(ink.shape)
+def _regions(page: Page, ink: Array) -> tuple[_Measured, Array]:
+    """The regions and their ink. Pencil or chalk leaves crumbs, which are made to run together."""
+    found = _Measured(page, ink)
     possible, large = _candidates(found)
     if (possible & ~large).sum() > 2 * large.sum() + 2 and large.sum() < MAX_MARKS:
-        # So many crumbs mean pencil or chalk on a rough ground. Let them run together.
-        smudged = highest(ink * (page.darkness // 3 >= page.floor // 2), 1 + longest // 1000)
-        joined = _Measured(page, smudged)
-        if joined.clear.sum() < 0.5 * found.clear.sum():
-            ink, found = smudged, joined
-            possible, large = _candidates(found)
-    if not large.any():
-        return []
+        reach = 1 + max(ink.shape) // 1000
+        smudged = highest(ink * (page.darkness // 3 >= page.floor // 2), reach)
+        if np.count_nonzero(smudged) < min(0.25 * ink.size, (3 + 2 * reach) * len(found.ys)):
+            joined = _Measured(page, smudged)
+            if joined.clear.sum() < 0.5 * found.clear.sum():  # dust would stay apart
+                return joined, smudged
+    return found, ink
 
-    # The boldest marks that are clear of the border and of edges show what the writing is like.
+
+class _Writing(NamedTuple):
+    """What the writing is like."""
+
+    peak: float
+    size: float
+    pen: float
+    ground: float
+
+
+def _typical_writing(found: _Measured, large: Array) -> _Writing:
+    """Judge by the boldest marks, and most by those that are clear of the border and of edges."""
     trust = np.select([found.contact > 0.15, found.contact > 0], [0.02, 0.15], 1)
     weights = found.size * found.peak**2 * large * trust
     boldest = np.argsort(-weights)[: min(large.sum(), 100)]
-    papers, on_edge = np.array([found.surroundings(index) for index in boldest]).T
+    grounds, on_edge = np.array([found.surroundings(index) for index in boldest]).T
     weights = weights[boldest] * np.where(on_edge, 0.02, 1)
-    peak, size, pen = (
-        typical(v[boldest], weights) for v in (found.peak, found.size, found.thickness)
-    )
-    ground = typical(papers, weights)
+    measures = found.peak[boldest], found.size[boldest], found.thickness[boldest], grounds
+    return _Writing(*(typical(values, weights) for values in measures))
 
-    kept = possible & (found.peak >= 0.38 * peak) & (found.size >= 3)
-    kept &= (found.contact < 0.1) | ((found.peak > 0.65 * peak) & (found.thickness < 2 * pen))
-    kept &= found.size >= np.where(found.slender, min(0.12 * size, longest / 50), 0.22 * size)
+
+def _doubt(found: _Measured, index: int, writing: _Writing) -> Doubt:
+    shortest, longest = sorted(found.page.darkness.shape)
+    size, thickness = found.size[index], found.thickness[index]
+    ground, on_edge = found.surroundings(index)
+    faint = found.peak[index] < 40
+    smudge = faint and size < 8 * thickness
+    if on_edge or smudge or thickness > 3 * writing.pen or size < max(10, longest / 90):
+        return Doubt.STRONG
+    if found.contact[index]:
+        stub = size < 0.3 * shortest or (size < 3.5 * thickness and size < 0.9 * longest)
+        return Doubt.STRONG if stub else Doubt.CUT_OFF
+    return (
+        Doubt.MILD if faint or not 0.6 < (ground + 1) / (writing.ground + 1) < 1.7 else Doubt.NONE
+    )
+
+
+def find_marks(page: Page, ink: Array) -> list[Mark]:
+    """The connected regions of `ink` that may be writing."""
+    if min(ink.shape) < 3 or _is_static(page, ink):
+        return []
+    found, ink = _regions(page, ink)
+    kept, large = _candidates(found)
+    if not large.any():
+        return []
+    writing = _typical_writing(found, large)
+    least_stroke = max(min(0.12 * writing.size, max(*ink.shape, 500) / 50), 3)
+    kept &= found.size >= np.where(found.slender, least_stroke, 0.22 * writing.size)
+    kept &= found.peak >= np.where(found.contact > 0, 0.6, 0.38) * writing.peak
+    kept &= (found.contact < 0.1) | (found.thickness < 2 * writing.pen)
+    if kept.sum() > MAX_MARKS:
+        kept &= found.size >= 2 * SHORTEST
     if kept.sum() > MAX_MARKS:
         raise PynnError(
             f"The image has {kept.sum():,} separate marks, and the limit is {MAX_MARKS:,}. "
@@ -96,10 +145,7 @@ def find_marks(page: Page, ink: Array) -> list[Mark]:
         )
     marks = []
     for index in np.flatnonzero(kept).tolist():
-        paper, along_edge = found.surroundings(index)
-        strange = not 0.6 < (paper + 1) / (ground + 1) < 1.7 or found.thickness[index] > 3 * pen
-        doubt = Doubt.STRONG if along_edge or strange else Doubt(int(found.contact[index] > 0))
         ys, xs = found.pixels(index)
         x, y = xs.astype(np.float32) + 0.5, ys.astype(np.float32) + 0.5
-        marks.append(Mark(x, y, ink[ys, xs] / np.float32(255), doubt))
+        marks.append(Mark(x, y, ink[ys, xs] / np.float32(255), _doubt(found, index, writing)))
     return marks
