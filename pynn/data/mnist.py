@@ -1,7 +1,7 @@
 """MNIST: 60,000 digits to train on and 10,000 to test on, by LeCun, Cortes and Burges.
 
-The build puts the four official files, gzipped, in `FOLDER`. In the browser the page fetches them
-and hands them to `install`.
+The build puts the four official files, gzipped, in `FOLDER`; an installed package has them in its
+copy of the site. In the browser the page fetches them and hands them to `install`.
 """
 
 import functools
@@ -51,10 +51,11 @@ def load_mnist() -> Dataset:
     """The training set, with the test set as its `.test`. Images are kept as uint8."""
     if _installed is not None:
         return _installed
-    try:
-        return install({name: (FOLDER / f"{name}.gz").read_bytes() for name in FILES})
-    except FileNotFoundError:
-        raise PynnError("MNIST is not here yet. In a clone, run: python3 build.py site") from None
+    paths = {name: next(FOLDER.parent.glob(f"**/mnist/{name}*"), None) for name in FILES}
+    found = {name: path.read_bytes() for name, path in paths.items() if path}
+    if len(found) < len(FILES):
+        raise PynnError("MNIST is not here yet. In a clone, run: python3 build.py site")
+    return install(found)
 
 
 @functools.cache

@@ -7,7 +7,7 @@ from pynn.linalg import Pixels
 
 PAYLOAD = 8
 """Where, past the header of every Python object, a float keeps its value and a NumPy array the
-address of its numbers. These are the fields that C's `PyFloat_AS_DOUBLE` and `PyArray_DATA` read."""
+address of its numbers: the fields that C's `PyFloat_AS_DOUBLE` and `PyArray_DATA` read."""
 
 TILES = {4: 8, 8: 4, 12: 3}
 """For each width of tile, its height. Either way the sums fill 8 or 9 of the 16 registers."""

@@ -166,7 +166,7 @@ def test_activations_over_their_whole_range(kernels, layer):
 
 
 def test_a_run_is_the_same_with_and_without_the_kernels(kernels):
-    net = "conv:5:3:1:1,batchnorm,relu,maxpool:2,conv:8:3:2,tanh,dropout:0.1,dense:40,sigmoid,dense:10"
+    net = "conv:5:3:1:1,batchnorm,relu,maxpool:2,conv:8:3:2,tanh,dropout:0.1,dense:40,relu,dense:10"
     recipe, losses = (
         pynn.Recipe(net, optimizer="momentum", batch=8, samples=40, augment="affine"),
         [],

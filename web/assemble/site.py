@@ -8,7 +8,7 @@ from typing import Any
 from pynn.data.mnist import FILES, FOLDER
 from web.assemble import mnist
 from web.assemble.api_types import api_types
-from web.assemble.files import MODULES, WEB, digest, gzipped, node, publish, zipped
+from web.assemble.files import MODULES, WEB, Asset, digest, gzipped, node, publish, zipped
 from web.assemble.package import package
 from web.assemble.runtime import PYODIDE, runtime
 
@@ -29,14 +29,25 @@ def _python(site: Path) -> dict[str, Any]:
     archives = {path.stem: path.read_bytes() for path in sorted(prepared.glob("*.bin"))}
     archives["pynn"] = gzipped(zipped(package()), level=6)
     # PyScript fetches these few plug-ins on every page, and the rest only for its own widgets.
-    wanted = ("core", "codemirror-", "deprecations", "donkey", "error", "py-")
+    wanted = (
+        "core",
+        "codemirror-",
+        "deprecations",
+        "donkey",
+        "error",
+        "py-editor",
+        "py-game",
+        "py-terminal",
+    )
     scripts = sorted(p for p in PYSCRIPT.glob("*.js") if p.name.startswith(wanted))
+    pyscript = _copy_together(site, "pyscript", scripts)
+    starters = {p.name: Asset(path=pyscript + p.name, size=p.stat().st_size) for p in scripts}
+    starters["worker"] = publish(site, "python/worker.py", (WEB / "worker.py").read_bytes())
     return {
+        "starters": starters,
         "archives": {name: publish(site, f"python/{name}.bin", a) for name, a in archives.items()},
         "pyodide": _copy_together(site, "pyodide", sorted(prepared.glob("*.mjs"))),
         "pyodideInfo": json.loads((PYODIDE / "pyodide-lock.json").read_text())["info"],
-        "pyscript": _copy_together(site, "pyscript", scripts),
-        "worker": publish(site, "python/worker.py", (WEB / "worker.py").read_bytes()),
     }
 
 

@@ -10,9 +10,8 @@ interface Asset {
 declare const ASSETS: {
   archives: Record<"interpreter" | "library" | "numpy" | "pynn", Asset>;
   mnist: Record<string, Asset>;
-  worker: Asset;
-  boot: string;
+  /** The small scripts that start a worker: PyScript's, and ours. */
+  starters: Record<"core.js" | "worker" | "boot", Asset>;
   pyodide: string;
   pyodideInfo: object;
-  pyscript: string;
 };

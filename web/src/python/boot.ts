@@ -85,7 +85,12 @@ async function start(): Promise<Pyodide.PyodideAPI> {
   // Nothing else is ever fetched from a worker, whatever code it is given to run.
   globalThis.fetch = (url) =>
     handedOver.get(String(url)) ?? Promise.reject(new TypeError("Python here has no network."));
-  const { loadPyodide }: typeof Pyodide = await import(`${indexURL}pyodide.mjs`);
+  const script = (name: string) =>
+    import(indexURL + name).catch(() => Promise.reject(new Error(`${name} could not be loaded.`)));
+  const [{ loadPyodide }] = await Promise.all([
+    script("pyodide.mjs") as Promise<typeof Pyodide>,
+    script("pyodide.asm.mjs"),
+  ]);
   const pyodide = await loadPyodide({
     indexURL,
     lockFileContents: JSON.stringify({ info: ASSETS.pyodideInfo, packages: {} }),

@@ -1,5 +1,7 @@
 // Starting a PyScript worker from this site's own files, with no special headers.
 
+import { fetchAssets } from "./fetching";
+
 interface PyScript {
   PyWorker(script: string, options: object): Promise<unknown>;
   hooks: {
@@ -13,7 +15,9 @@ const waiting: Array<(worker: Worker) => void> = [];
 let loading: Promise<PyScript> | undefined;
 
 async function load(): Promise<PyScript> {
-  const pyscript: PyScript = await import(url(`${ASSETS.pyscript}core.js`));
+  // A browser never retries an import that failed, so first make sure that these will not.
+  await Promise.all(Object.values(fetchAssets(ASSETS.starters, document.baseURI, () => {})));
+  const pyscript: PyScript = await import(url(ASSETS.starters["core.js"].path));
   pyscript.hooks.worker.onBeforeRunAsync.clear(); // the stock hook needs 'unsafe-eval'
   pyscript.hooks.main.onWorker.add((_, worker) => waiting.shift()?.(worker));
   await customElements.whenDefined("py-script");
@@ -28,11 +32,14 @@ export async function spawn(onWorker: (worker: Worker) => void): Promise<void> {
   if (typeof WebAssembly !== "object") {
     throw new Error("this browser has WebAssembly switched off, and Python needs it.");
   }
-  loading ??= load();
+  loading ??= load().catch((error) => {
+    loading = undefined;
+    throw error;
+  });
   const { PyWorker } = await loading;
   waiting.push(onWorker);
-  await PyWorker(url(ASSETS.worker.path), {
-    version: url(ASSETS.boot),
+  await PyWorker(url(ASSETS.starters.worker.path), {
+    version: url(ASSETS.starters.boot.path),
     async: true,
     config: { packages_cache: "passthrough", sync_main_only: true },
   });

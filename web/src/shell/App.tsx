@@ -2,6 +2,7 @@ import "./shell.css";
 import type { ComponentType } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { Draw } from "../draw/Draw";
+import { Updates } from "../offline/Updates";
 import { useAnswer } from "../python/useAnswer";
 import { Alert, messageOf } from "../ui/Alert";
 import { Icon } from "../ui/Icon";
@@ -79,6 +80,7 @@ export function App() {
       </header>
       <main ref={main} tabIndex={-1}>
         <StartFailure />
+        <Updates />
         <View key={view} name={view} />
       </main>
     </>
