@@ -1,3 +1,55 @@
+import "./train.css";
+import { OwnData } from "../data";
+import { settings, switchData } from "./bench";
+import { Compare } from "./Compare";
+import { Curves } from "./Curves";
+import { Designer } from "./Designer";
+import { checkpointOf, keptRuns } from "./kept";
+import { Advice, Messages } from "./Messages";
+import { Lesson, PresetPicker } from "./Presets";
+import { Runs } from "./Runs";
+import { TakeAway } from "./TakeAway";
+import { Controls, Readings } from "./Transport";
+import { Watch } from "./Watch";
+
+const keptModels = () =>
+  keptRuns.peek().map((run) => ({ name: run.name, bytes: () => checkpointOf(run) }));
+
+function Data() {
+  return (
+    <section class="card" aria-label="Your own data">
+      <OwnData
+        current={settings.value?.data ?? ""}
+        onUse={({ name }) => switchData(name)}
+        models={keptModels}
+      />
+    </section>
+  );
+}
+
 export function Train() {
-  return <h1>Train</h1>;
+  return (
+    <div class="train">
+      <h1 class="visually-hidden">Train a network</h1>
+      <section class="card train-bar" aria-label="The run">
+        <Controls />
+        <PresetPicker />
+        <Readings />
+        <Lesson />
+      </section>
+      <Messages />
+      <Designer />
+      <div class="train-pair train-main">
+        <Curves />
+        <Watch />
+      </div>
+      <Advice />
+      <Compare />
+      <div class="train-pair train-keep">
+        <Runs />
+        <TakeAway />
+      </div>
+      <Data />
+    </div>
+  );
 }

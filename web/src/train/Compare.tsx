@@ -1,0 +1,129 @@
+import { useState } from "preact/hooks";
+import { Swatch } from "../chart/Chart";
+import { Alert } from "../ui/Alert";
+import { duration, percent } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { catalogue, compared } from "./bench";
+import { LossAndAccuracy, SECONDS, STEP } from "./Curves";
+import { downloadCurves } from "./exports";
+import { type KeptRun, keptRuns } from "./kept";
+import { dataName, SETTING_NAMES, type Settings, settingsOf } from "./settings";
+import { MAX_RUNS } from "./sweeps";
+import { useAction } from "./useAction";
+
+export function result({ state, accuracy, steps, totalSteps }: KeptRun): string {
+  if (state === "done") return percent(accuracy ?? 0, 2);
+  return state === "diverged" ? "diverged" : `${percent(steps / (totalSteps || 1))} run`;
+}
+
+/** A setting's value, with the layers that are not in every run picked out. */
+function Value({ name, own, all }: { name: string; own: Settings; all: Settings[] }) {
+  const value = own[name] ?? "unknown";
+  if (name !== "net") return <mark>{name === "data" ? dataName(value) : value}</mark>;
+  return value.split(",").map((spec, place) => {
+    const shared = all.every(({ net }) => net?.split(",")[place] === spec);
+    return [place ? ", " : "", shared ? spec : <mark key={place}>{spec}</mark>];
+  });
+}
+
+function Differences({ runs }: { runs: KeptRun[] }) {
+  // A model that was trained elsewhere has no steps, and nothing can be assumed of its recipe.
+  const recipes = runs.map((run) => ({
+    ...(run.totalSteps ? catalogue.value?.defaults : {}),
+    ...settingsOf(run.recipe),
+  }));
+  const names = Object.keys(SETTING_NAMES);
+  const differing = names.filter((name) => new Set(recipes.map((r) => r[name])).size > 1);
+  const same = names.filter((name) => !differing.includes(name) && recipes[0]?.[name]);
+  const shown = (name: string, value = "") =>
+    name === "data" ? dataName(value) : value.replaceAll(",", ", ");
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <section class="train-differences" tabIndex={0} aria-label="Differences in recipe">
+        <table>
+          <thead>
+            <tr>
+              <th>Run</th>
+              {differing.map((name) => (
+                <th key={name}>{SETTING_NAMES[name]}</th>
+              ))}
+              <th>Test accuracy</th>
+              <th>Time</th>
+            </tr>
+          </thead>
+          <tbody>
+            {runs.map((run, index) => (
+              <tr key={run.id}>
+                <th scope="row">
+                  <Swatch style={index} /> {run.name}
+                </th>
+                {differing.map((name) => (
+                  <td key={name}>
+                    <Value name={name} own={recipes[index] ?? {}} all={recipes} />
+                  </td>
+                ))}
+                <td>{result(run)}</td>
+                <td>{duration(run.seconds)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </section>
+      <p class="note train-same">
+        The same in all:{" "}
+        {same.map((name) => `${name} ${shown(name, recipes[0]?.[name])}`).join(" · ") || "nothing"}
+      </p>
+    </>
+  );
+}
+
+/** The ticked runs' curves over one another, and what differs in their recipes. */
+export function Compare() {
+  const [by, setBy] = useState<typeof STEP | typeof SECONDS>(STEP);
+  const [part, setPart] = useState<"test" | "training">("test");
+  const { error, attempt } = useAction();
+  const ticked = compared.value.flatMap((id) => keptRuns.value.filter((run) => run.id === id));
+  if (!ticked.length) return null;
+  const runs = ticked.slice(0, MAX_RUNS);
+  const option = (label: string, pressed: boolean, onClick: () => void) => (
+    <button type="button" aria-pressed={pressed} onClick={onClick}>
+      {label}
+    </button>
+  );
+  return (
+    <section class="card train-compare" aria-labelledby="train-compare">
+      <div class="row">
+        <h2 id="train-compare">
+          Compare{ticked.length > runs.length && ` (the first ${runs.length})`}
+        </h2>
+        <div class="train-tabs">
+          {option("Test", part === "test", () => setPart("test"))}
+          {option("Training", part === "training", () => setPart("training"))}
+        </div>
+        <div class="train-tabs">
+          {option("By step", by === STEP, () => setBy(STEP))}
+          {option("By second", by === SECONDS, () => setBy(SECONDS))}
+        </div>
+        <button
+          type="button"
+          class="quiet"
+          aria-label="CSV of the compared runs"
+          onClick={() => attempt(() => downloadCurves(ticked))}
+        >
+          <Icon name="download" />
+          CSV
+        </button>
+      </div>
+      <Alert>{error}</Alert>
+      <div class="train-pair">
+        <LossAndAccuracy
+          sources={runs.map((run) => ({ label: run.name, curve: run[part] }))}
+          by={by}
+          of={part === "test" ? "Test" : "Training"}
+        />
+      </div>
+      <Differences runs={runs} />
+    </section>
+  );
+}

@@ -1,0 +1,95 @@
+import { useState } from "preact/hooks";
+import { extent, rows } from "../python/tensor";
+import { trainer } from "../python/worker";
+import { number, shape } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Legend, Picture } from "../ui/Picture";
+import { design } from "./bench";
+import { useLook } from "./looking";
+
+const PAGE = 40;
+
+/** A layer's weights as pictures: what each neuron or filter looks for. */
+export function Weights() {
+  const layers = (design.value?.layers ?? [])
+    .map(({ spec }, place) => ({ spec, place }))
+    .filter(({ spec }) => /^(dense|conv)/.test(spec));
+  const [choice, choose] = useState({ place: 0, first: 0 });
+  const { place = 0, spec = "" } = layers.find((l) => l.place === choice.place) ?? layers[0] ?? {};
+  const neurons = Number(spec.split(":")[1]);
+  const first = choice.first < neurons ? choice.first : 0;
+  const { value } = useLook(
+    (run) => trainer.call("train.watch.weights", { run, place, first, count: PAGE }),
+    [place, first],
+  );
+  if (!value) return <p class="empty">The weights appear here, and change as they learn.</p>;
+
+  const { tiles, matrix } = value;
+  const unit = value.shape.length === 4 ? "Filter" : "Neuron";
+  const last = value.first + (tiles?.shape[0] ?? 0);
+  const turn = (icon: "left" | "right", label: string, to: number) => (
+    <button
+      type="button"
+      class="quiet icon"
+      aria-label={label}
+      onClick={() => choose({ place, first: to < 0 ? neurons - 1 - ((neurons - 1) % PAGE) : to })}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+  return (
+    <>
+      <div class="row spread">
+        <select
+          aria-label="Layer"
+          value={place}
+          onChange={({ currentTarget }) => choose({ place: Number(currentTarget.value), first: 0 })}
+        >
+          {layers.map((layer) => (
+            <option key={layer.place} value={layer.place}>
+              Layer {layer.place + 1}, {layer.spec}
+            </option>
+          ))}
+        </select>
+        {tiles && value.neurons > PAGE && (
+          <span class="row note train-pager">
+            {turn("left", "Earlier neurons", first - PAGE)}
+            {value.first + 1}–{last} of {value.neurons}
+            {turn("right", "Later neurons", first + PAGE)}
+          </span>
+        )}
+      </div>
+      {tiles && (
+        <div class={`train-tiles ${tiles.shape[0] && tiles.shape[0] <= 18 ? "few" : ""}`}>
+          {rows(tiles).map((tile, index) => (
+            <Picture
+              key={index}
+              tensor={tile}
+              scale="signed"
+              label={`${unit} ${value.first + index + 1}: its weights`}
+              describe={(_, weight) => `${unit} ${value.first + index + 1}: ${number(weight)}`}
+            />
+          ))}
+        </div>
+      )}
+      {matrix && (
+        <Picture
+          class="train-matrix"
+          tensor={matrix}
+          scale="signed"
+          label="The layer's weights"
+          describe={({ row, column }, w) => `input ${row + 1} → neuron ${column + 1}: ${number(w)}`}
+        />
+      )}
+      <p class="row spread note train-foot">
+        <span>
+          W is {shape(value.shape)}. {matrix && "A row for each input, a column for each neuron"}
+          {matrix && `${matrix.shape}` !== `${value.shape}` && `; the first ${shape(matrix.shape)}`}
+          {tiles && `Each picture is one ${unit.toLowerCase()}, on its own scale`}
+          {value.channels > 1 && ", with a patch for each channel"}.
+        </span>
+        <Legend limit={matrix ? extent(matrix) : undefined} />
+      </p>
+    </>
+  );
+}

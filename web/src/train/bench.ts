@@ -1,0 +1,249 @@
+// The bench: which experiment stands on it, and how that follows the address. All of it lives
+// outside the view, so a run goes on while the user is in another.
+
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { isOwnData } from "../data";
+import type { Catalogue, RunDesign, RunProgress } from "../python/api";
+import { trainer } from "../python/worker";
+import { navigate, route } from "../shell/route";
+import { Experiment, type Plan, provideData } from "./experiment";
+import * as kept from "./kept";
+import { claim, isClaimed } from "./locks";
+import { offer } from "./offer";
+import { changed, type Settings, settingsOf } from "./settings";
+
+/** Up to this many training samples, a run would be over before it could be seen. */
+const FEW_SAMPLES = 2000;
+
+export const catalogue = signal<Catalogue | null>(null);
+export const current = signal<Experiment | null>(null);
+export const progress = computed(() => current.value?.progress.value ?? null);
+export const state = computed(() => current.value?.state.value ?? "idle");
+/** The editor shows these. They stay until the next recipe's are known, so nothing flickers. */
+export const settings = signal<Settings | null>(null);
+export const recipe = signal("");
+export const design = signal<RunDesign | null>(null);
+/** The data set that is known to be in the worker. */
+const loadedData = signal("");
+export const queue = signal<kept.Queued[]>([]);
+export const notice = signal("");
+
+/** The user's own choice, where they have made one. */
+export const wantsSlowMotion = signal<boolean | null>(null);
+export const slowMotion = computed(
+  () => wantsSlowMotion.value ?? (design.value?.samples ?? Infinity) <= FEW_SAMPLES,
+);
+/** The ids of the kept runs that are ticked for comparison. */
+export const compared = signal<string[]>([]);
+
+export const canStart = computed(() => {
+  const experiment = current.value;
+  if (!experiment || experiment.fault.value?.inRecipe) return false;
+  const data = settingsOf(experiment.plan.query).data ?? "mnist";
+  return experiment.progress.value !== null || data === loadedData.value;
+});
+
+/** The query that the address had when this module last looked at it or set it. */
+let address: string | undefined;
+
+function showAddress(query: string, replace = true): void {
+  if (route.peek().view !== "train") return;
+  address = query;
+  if (route.peek().query !== query) navigate(`#/train?${query}`, { replace });
+  address = route.peek().query;
+}
+
+const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
+
+function nextName(): string {
+  const numbers = kept.keptRuns.peek().map(({ name }) => Number(/^Run (\d+)/.exec(name)?.[1] ?? 0));
+  return `Run ${Math.max(0, ...numbers) + 1}`;
+}
+
+type Extras = Partial<Plan> & { made?: number; swept?: boolean; release?: () => void };
+let retire = async () => {};
+let retiring: Promise<unknown> = Promise.resolve();
+
+/** Puts a new experiment on the bench. The one before it is stopped and kept. */
+function place(query: string, { made, swept, release, ...given }: Extras = {}): Experiment {
+  retiring = Promise.all([retiring, retire()]);
+  const plan: Plan = { id: newId(), name: "", query, ...given };
+  const claimed = release ? Promise.resolve(release) : claim(plan.id);
+  const isCurrent = () => current.peek() === experiment;
+  let itsDesign: RunDesign | undefined;
+
+  function record(progress: RunProgress): kept.KeptRun {
+    const { state, steps, seconds, accuracy, training, test } = progress;
+    const open = isCurrent() && state === "unfinished";
+    plan.name ||= nextName();
+    made ??= Date.now();
+    return {
+      ...{ format: kept.FORMAT, id: plan.id, name: plan.name, made, open, state },
+      ...{ steps, totalSteps: progress.total_steps, seconds, accuracy, training, test },
+      recipe: progress.total_steps ? experiment.recipe : query,
+      queue: open ? queue.peek() : [],
+    };
+  }
+
+  const experiment: Experiment = new Experiment(plan, {
+    slowMotion: () => slowMotion.peek() && !swept,
+    onRead(reading) {
+      if (!isCurrent()) return;
+      batch(() => {
+        settings.value = reading.settings;
+        recipe.value = reading.recipe;
+      });
+      if (reading.recipe) showAddress(reading.recipe);
+    },
+    onDesign(designed) {
+      itsDesign = designed;
+      if (!isCurrent()) return;
+      batch(() => {
+        design.value = designed;
+        loadedData.value = settingsOf(experiment.recipe).data ?? "";
+      });
+    },
+    onLearnt: () => itsDesign && isCurrent() && offer(experiment, itsDesign),
+    async onCheckpoint(content, progress) {
+      await kept.keep(record(progress), content);
+      if (swept && !compared.peek().includes(plan.id))
+        compared.value = [...compared.peek(), plan.id];
+    },
+    onEnd: () => isCurrent() && runNextInQueue(),
+  });
+
+  retire = async () => {
+    await experiment.close();
+    if (!experiment.ended) await kept.amend(plan.id, { open: false, queue: [] });
+    (await claimed)?.();
+  };
+  batch(() => {
+    notice.value = "";
+    current.value = experiment;
+  });
+  experiment.wake();
+  return experiment;
+}
+
+/** Puts a recipe on the bench and in the address, ready to start. Any sweep is called off. */
+export function prepare(query: string, replace = false): Experiment {
+  const interrupted = current.peek()?.state.peek() === "running";
+  queue.value = [];
+  showAddress(query, replace);
+  const experiment = place(query);
+  if (interrupted) notice.value = "The run that was under way is kept under Runs, and can go on.";
+  return experiment;
+}
+
+export function change(changes: Settings): void {
+  const before = settings.peek() ?? {};
+  const query = changed(before, changes);
+  if (query === changed(before, {})) return;
+  settings.value = settingsOf(query);
+  prepare(query);
+}
+
+export async function switchData(name: string): Promise<void> {
+  const query = changed(settings.peek() ?? {}, {});
+  try {
+    if (isOwnData(name)) await provideData(name);
+    prepare(await trainer.call("train.design.switch_data", { query, name }));
+  } catch {
+    change({ data: name }); // the experiment then meets the same fault, shows it and offers a retry
+  }
+}
+
+export const reset = () => prepare(current.peek()?.plan.query ?? "", true);
+
+/** The experiment that play and step act on: after the end of one, the same recipe afresh. */
+export function unfinished(): Experiment {
+  const experiment = current.peek();
+  return experiment && !experiment.ended ? experiment : reset();
+}
+
+export function runNextInQueue(): void {
+  const [next, ...rest] = queue.peek();
+  if (!next) return;
+  queue.value = rest;
+  place(next.recipe, { name: next.name, swept: true }).play();
+}
+
+/** Puts a kept run back on the bench. If another tab has it, this one goes on with a copy. */
+export async function reopen(run: kept.KeptRun): Promise<void> {
+  if (current.peek()?.plan.id === run.id) return;
+  await retiring;
+  const content = await kept.checkpointOf(run);
+  const release = await claim(run.id);
+  const mine = release !== null || run.state !== "unfinished";
+  const identity = mine ? { id: run.id, made: run.made } : { name: `${run.name} (copy)` };
+  queue.value = run.open && release ? run.queue : [];
+  const swept = queue.peek().length > 0;
+  place(run.recipe, { name: run.name, content, swept, release: release ?? undefined, ...identity });
+  if (!mine) notice.value = `${run.name} may be open in another tab, so this is a copy of it.`;
+}
+
+/** Puts a model file on the bench, but only once Python has shown that it can open it. */
+export async function openFile(name: string, recipe: string, content: kept.Bytes): Promise<void> {
+  await provideData(settingsOf(recipe).data ?? "");
+  const run = newId();
+  await trainer.call("train.runs.create", { run, recipe, content, name });
+  await trainer.call("train.runs.close", { run });
+  queue.value = [];
+  place(recipe, { name, content, fromFile: true });
+}
+
+/** Deletes kept runs, and returns what brings them back. */
+export async function discard(ids: string[]): Promise<() => Promise<void>> {
+  if (ids.includes(current.peek()?.plan.id ?? "")) reset();
+  await retiring;
+  compared.value = compared.peek().filter((id) => !ids.includes(id));
+  const undo = await kept.remove(ids);
+  await kept.storeTheRest();
+  return undo;
+}
+
+/** On the first visit, goes on with a run that a reload or a closed tab cut short. */
+async function arrive(query: string): Promise<void> {
+  await kept.listed;
+  for (const run of kept.keptRuns.peek()) {
+    if (!run.open || (query && query !== run.recipe) || (await isClaimed(run.id))) continue;
+    if (!current.peek()) await reopen(run);
+    notice.value = `${run.name} was cut short. Play goes on from where it stopped.`;
+    return;
+  }
+}
+
+let elsewhere = false;
+effect(() => {
+  const { view, query } = route.value;
+  const returning = elsewhere;
+  elsewhere = view !== "train";
+  if (elsewhere) return;
+  untracked(() => {
+    const experiment = current.peek();
+    const inUse = experiment?.state.peek() !== "idle";
+    if (address === undefined) {
+      address = query;
+      const begin = () => current.peek() || place(query);
+      arrive(query).then(begin, begin);
+    } else if (returning && experiment && (query === address || (!query && inUse))) {
+      queueMicrotask(() => showAddress(experiment.recipe || experiment.plan.query));
+    } else if (query !== address) prepare(query, true);
+  });
+});
+
+// A worker that ends takes the run with it, even a paused one: load it into the next.
+effect(() => {
+  if (trainer.state.value === "ready" && !catalogue.peek()) {
+    trainer.call("train.design.catalogue", {}).then(
+      (value) => {
+        catalogue.value = value;
+      },
+      () => {},
+    );
+  } else if (trainer.state.value === "idle") {
+    const experiment = current.peek();
+    if (experiment?.heldBy.peek())
+      queueMicrotask(() => experiment.fault.peek() || experiment.wake());
+  }
+});

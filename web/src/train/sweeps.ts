@@ -1,0 +1,35 @@
+// A sweep: the recipe on the bench, run once for each of several values of one setting.
+
+import { trainer } from "../python/worker";
+import { compared, current, queue, runNextInQueue, settings } from "./bench";
+import { provideData } from "./experiment";
+import { changed, SETTING_NAMES } from "./settings";
+
+export const MAX_RUNS = 12;
+
+/** The values as typed. A comma parts them only where it cannot be part of one. */
+export function splitValues(setting: string, text: string): string[] {
+  const listsHaveCommas = setting === "net" || setting === "augment";
+  const spaced = /[;\s]/.test(text.trim());
+  const between = listsHaveCommas ? /;|(?<![,\s])\s+(?![,\s])/ : spaced ? /,?[;\s]+/ : /,/;
+  return [...new Set(text.split(between).map((value) => value.trim()))].filter(Boolean);
+}
+
+/** Checks every run first, and then queues them: behind the present run, if one is under way. */
+export async function startSweep(setting: string, values: string[]): Promise<void> {
+  if (values.length > MAX_RUNS) throw new Error(`A sweep has at most ${MAX_RUNS} values.`);
+  const runs = [];
+  const base = settings.peek() ?? {};
+  for (const value of values) {
+    const query = changed(base, { [setting]: value });
+    const { recipe, problem, ...read } = await trainer.call("train.design.read", { query });
+    if (!problem) await provideData(read.settings.data ?? "");
+    const fault = problem || (await trainer.call("train.design.plan", { recipe })).problem;
+    if (fault) throw new Error(`${SETTING_NAMES[setting]} ${value.slice(0, 60)}: ${fault}`);
+    const label = `${setting === "net" ? "" : `${setting} `}${read.settings[setting]}`;
+    runs.push({ name: label, recipe });
+  }
+  if (!queue.peek().length) compared.value = [];
+  queue.value = [...queue.peek(), ...runs];
+  if (current.peek()?.state.peek() !== "running") runNextInQueue();
+}
