@@ -1,11 +1,14 @@
 #!/usr/bin/env python3
 """The one entry point. It needs Python 3.11+ and Node 20+, and sets up everything else itself.
 
-serve      build the site and serve it on this computer
-site       write the static site to dist/
-test       lint, check types and run the tests (more arguments go to pytest alone)
-bench      measure speed, memory and accuracy
-pretrain   train the shipped models again
+Usage: python3 build.py COMMAND
+
+  serve      build the site and serve it on this computer
+  site       write the static site to dist/
+  test       lint, check types and run the tests (with more arguments, only pytest on those)
+  firefox    try the main job in Firefox, which must be installed, with geckodriver
+  bench      measure speed, memory and accuracy
+  pretrain   train the shipped models again
 """
 
 import hashlib
@@ -70,6 +73,7 @@ def main(command: str = "", *arguments: str) -> None:
         "serve": ("site", lambda: module("pynn", "serve", *arguments)),
         "site": ("site", lambda: print(f"The site is in {ROOT / 'dist'}")),
         "test": ("test", lambda: test(*arguments)),
+        "firefox": ("firefox", lambda: module("pytest", "tests/firefox/main_job.py", *arguments)),
         "bench": ("test", lambda: module("tests.bench", *arguments)),
         "pretrain": ("site", lambda: module("pynn.pretrain", *arguments)),
     }

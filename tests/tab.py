@@ -1,18 +1,26 @@
 """Running Python inside the page's own worker, to test and time the browser's runtime."""
 
 import base64
+import itertools
 
 from tests.site import ROOT
 
 DOOR = "\nimport pyodide_js\njs.runPython = pyodide_js.runPython\n"
 
 
+def amend_worker(page, before="", after=""):
+    """Have this page's workers run more Python round `worker.py`."""
+    script = (ROOT / "web" / "worker.py").read_text("utf-8")
+    # The page fetches the file once to check it, and then PyScript fetches it to run it.
+    bodies = itertools.chain([script], itertools.repeat(before + script + after))
+    page.route("**/worker-*.py", lambda route: route.fulfill(body=next(bodies)))
+
+
 class Tab:
-    """Opens the site with one line added to `worker.py`, through which code can be sent in."""
+    """Opens the site with a door in its workers, through which code can be sent in."""
 
     def __init__(self, visitor):
-        script = (ROOT / "web" / "worker.py").read_text("utf-8") + DOOR
-        visitor.page.route("**/worker-*.py", lambda route: route.fulfill(body=script))
+        amend_worker(visitor.page, after=DOOR)
         self.worker = visitor.open("#/draw").workers[0]
 
     def run(self, code):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site import ROOT
-from tests.tab import Tab
+from tests.tab import Tab, amend_worker
 from web.assemble.files import zipped
 
 PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments")
@@ -45,3 +45,17 @@ def test_inside_pyodide(visitor, target):
 
 def test_the_page_is_on_the_simd_path(visitor):
     expect(visitor.open().get_by_test_id("status")).to_have_attribute("data-backend", "simd")
+
+
+def test_without_relaxed_simd_the_plain_kernels_do_the_main_job(visitor):
+    refusal = "import js\njs.WebAssembly.validate = lambda _: False\n"
+    check = "\nassert linalg._kernels._library._name.endswith('plain.wasm')\n"
+    page = visitor.page
+    amend_worker(page, refusal, check)
+    visitor.open("#/train?net=dense:64,relu,dense:10&lr=0.3&schedule=linear")
+    page.get_by_test_id("start").click()
+    expect(page.get_by_test_id("run")).to_have_attribute("data-state", "done")
+    assert float(page.get_by_test_id("test-accuracy").get_attribute("data-value")) > 0.92
+    expect(page.get_by_test_id("status")).to_have_attribute("data-backend", "simd")
+    visitor.open("#/draw").get_by_role("button", name="Sample digit 4").click()
+    expect(page.get_by_test_id("prediction")).to_have_text("4")
