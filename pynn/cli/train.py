@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import math
+import sys
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -65,7 +66,9 @@ def _train(run: Run, test: Dataset, curves: list[tuple[object, ...]], points: in
     report_every = run.steps_per_epoch * math.ceil(run.epochs / LINES)
     measure_every = math.ceil(run.total_steps / points)
     start, losses = time.perf_counter(), []
-    with tqdm(run, total=run.total_steps, unit="step", leave=False, delay=0.1) as bar:
+    # In a log, a run that fails at once should leave its message alone, with no bar before it.
+    say, delay = (tqdm.write, 0.0) if sys.stderr.isatty() else (print, 0.1)
+    with tqdm(run, total=run.total_steps, unit="step", leave=False, delay=delay) as bar:
         for step in bar:
             losses.append(step.loss)
             report = run.done or run.steps % report_every == 0
@@ -77,7 +80,7 @@ def _train(run: Run, test: Dataset, curves: list[tuple[object, ...]], points: in
             curves.append((run.steps, run.samples, *(round(figure, 6) for figure in figures)))
             losses.clear()
             if report:
-                bar.write(
+                say(
                     f"epoch {epoch:g}/{run.epochs}: training loss {loss:.4f}, "
                     f"test loss {result.loss:.4f}, test accuracy {result.accuracy:.2%}"
                 )

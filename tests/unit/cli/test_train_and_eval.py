@@ -95,7 +95,7 @@ def test_an_earlier_model_is_not_overwritten_by_default(command):
         (["--data", "circle"], "Did you mean circles"),
         (["--data", "lost.csv"], "no file or folder lost.csv"),
         (["--data", "xor", "--net", "dense:3"], "End it with dense:2"),
-        (["--data", "xor", "--net", "dense:9:pairwise,dense:2", "--lr", "1e6"], "diverged"),
+        (["--data", "xor", "--net", "dense:9,dense:9,dense:2", "--lr", "1e9"], "diverged"),
     ],
 )
 def test_a_failure_is_one_clear_line_and_writes_nothing(command, words, message):
