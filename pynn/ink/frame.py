@@ -15,7 +15,13 @@ def _shares(old: int, new: int) -> Array:
     middles = (np.arange(new)[:, None] + 0.5) * step
     edges = np.arange(old)
     overlap = np.minimum(edges + 1, middles + reach) - np.maximum(edges, middles - reach)
-    return (np.maximum(overlap, 0) / (2 * reach)).astype(np.float32)
+    shares = np.maximum(overlap, 0)
+    return (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def resize(patch: Array, height: int, width: int) -> Array:
+    """A float32 picture at another size. Each new pixel is the mean of the area that it covers."""
+    return matmul(matmul(_shares(patch.shape[0], height), patch), _shares(patch.shape[1], width).T)
 
 
 def fit(ink: Array) -> Array:
@@ -26,7 +32,7 @@ def fit(ink: Array) -> Array:
         return frame
     ink = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].astype(np.float32)
     height, width = (max(round(side * FIT / max(ink.shape)), 1) for side in ink.shape)
-    small = matmul(matmul(_shares(ink.shape[0], height), ink), _shares(ink.shape[1], width).T)
+    small = resize(ink, height, width)
     top, left = (SIZE - height) // 2, (SIZE - width) // 2
     frame[top : top + height, left : left + width] = small / small.max()
     return frame

@@ -35,8 +35,9 @@ def pretrain(plan: Plan, mnist: Dataset, checkpoints: Path = CHECKPOINTS) -> Net
             unfinished = path.with_suffix(".part")
             unfinished.write_bytes(Saved(run.net, *run.checkpoint()).to_bytes())
             unfinished.replace(path)
+    net = plan.finished(run.net)
     path.unlink(missing_ok=True)
-    return plan.finished(run.net)
+    return net
 
 
 def main() -> None:

@@ -87,14 +87,14 @@ PLANS = {
         distortion=0.7,
     ),
     "reader": Plan(
-        "conv:32:5:2:2,batchnorm,relu,conv:48:3,maxpool:2,batchnorm,relu,"
-        "conv:80:3:1:1,batchnorm,relu,conv:96:3,batchnorm,relu,conv:128:3,batchnorm,relu,dense:11",
-        repeats=2,
-        digits=90_000,
-        junk=40_000,
-        epochs=4,
-        lr=0.008,
-        decay=0.05,
-        distortion=1.0,
+        "conv:32:5:2:1,batchnorm,relu,conv:48:3,batchnorm,relu,conv:80:3:2:0,batchnorm,relu,"
+        "conv:112:3,batchnorm,relu,dense:128,batchnorm,relu,dropout:0.15,dense:11",
+        repeats=6,
+        digits=190_000,
+        junk=110_000,
+        epochs=10,
+        lr=0.005,
+        decay=0.06,
+        distortion=1.1,
     ),
 }

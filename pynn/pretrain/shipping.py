@@ -7,7 +7,7 @@ from pynn.network import Network
 
 
 def folded(net: Network) -> Network:
-    """Without dropout, and with each batch normalisation worked into the layer before it.
+    """Without dropout, and with each batch normalisation worked into the conv or dense before it.
 
     Once training is over it only scales and shifts each feature, which weights and a bias can do.
     """
