@@ -15,15 +15,15 @@ from pynn.errors import PynnError
 from pynn.ink.frame import SIZE
 from pynn.ink.photo.digits import Lines, find_digits
 from pynn.ink.photo.filters import shrink
-from pynn.ink.photo.framing import frame_mark, judge_marks
+from pynn.ink.photo.framing import SURE, frame_mark, judge_marks
 from pynn.ink.photo.light import Page, as_lit, even_light, find_ink
-from pynn.ink.photo.marks import Doubt, Mark, join
+from pynn.ink.photo.marks import Doubt, Mark, centrality, join
 from pynn.ink.photo.pen import Pen, find_pens
 from pynn.ink.photo.prepare import prepare
 from pynn.ink.photo.ruling import without_ruling
-from pynn.ink.photo.segmenting import SURE, Found
+from pynn.ink.photo.segmenting import Found
 from pynn.ink.photo.sifting import find_marks
-from pynn.ink.reading import Box, Reading, reader
+from pynn.ink.reading import UNKNOWN, Box, Reading, reader
 from pynn.linalg import Array
 from pynn.network import Network
 from pynn.parsing import choice
@@ -91,16 +91,28 @@ def _look(planes: Array, factor: int, pen: Pen, skip: Collection[str]) -> Photo:
     return Photo(planes, page, find_marks(page, find_ink(page)), factor * further, skip)
 
 
+def _legibility(photo: Photo) -> float:
+    """Large, central digits count for a reading, and a `?` counts against it."""
+    total = 0.0
+    for found in photo.found:
+        mark = found.mark.turned(-found.mark.turn)
+        central = centrality(mark.x.mean(), mark.y.mean(), photo.page.darkness.shape)
+        worth = found.telling - (found.digit.text == UNKNOWN)
+        total += worth * found.mark.height * photo.factor * float(central)
+    return total
+
+
 def examine(pixels: Array, skip: Collection[str] = ()) -> Photo:
     """Find the ink in uint8 pixels, leaving out the `STAGES` named in `skip`."""
     skipped = {choice(name, "stage", STAGES) for name in skip}
     planes, factor = prepare(pixels)
     first, *others = find_pens(planes)
     photo = _look(planes, factor, first, skipped)
-    if others and not any(digit.confidence > SURE for _, digit in photo.found):
+    sure = [digit.confidence > SURE for _, digit in photo.found]
+    if others and sum(sure) <= 0.75 * len(sure):
         with suppress(PynnError):  # perhaps the ground was taken for the ink
             opposite = _look(planes, factor, others[0], skipped)
-            if any(found.telling for found in opposite.found):
+            if _legibility(opposite) > max(_legibility(photo), 0):
                 return opposite
     return photo
 

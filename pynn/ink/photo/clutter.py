@@ -7,8 +7,9 @@ being a clear digit or by standing in line with others like it.
 import statistics
 from collections.abc import Sequence
 
+from pynn.ink.photo.framing import SURE
 from pynn.ink.photo.marks import Doubt
-from pynn.ink.photo.segmenting import SURE, Found
+from pynn.ink.photo.segmenting import Found
 from pynn.ink.photo.sifting import SHORTEST
 from pynn.ink.reading import UNKNOWN
 
@@ -54,7 +55,9 @@ def without_clutter(lines: Sequence[list[Found]]) -> list[list[Found]]:
             f.mark.height > 0.7 * height and not (digits and f.mark.doubt == Doubt.STRONG)
             for f in telling
         )
-        if sound or ((in_scale or len(telling) > 1) and 2 * len(sure) >= len(line)):
+        if sound or (
+            (in_scale or len(telling) > 1) and len(sure) >= (0.5 if in_scale else 0.8) * len(line)
+        ):
             company = sound + telling
             company += [found for found in sure if _fits(found, company)]
             kept.append([f for f in line if f in trusted or _fits(f, company)])

@@ -11,6 +11,7 @@ from pynn.ink.reading import Digit, judge
 from pynn.linalg import Array
 from pynn.network import Network
 
+SURE = 0.85  # a confidence above this is seldom an accident
 BATCH = 32
 CANVAS = 54  # a mark is redrawn about this large before its pen is changed
 THINNEST, THICKEST = 2.2, 3.4  # in pixels of the frame; strokes in between are left as they are

@@ -58,10 +58,11 @@ def even_light(planes: Array, pen_width: float) -> Page:
     usual = spread_tiles(usual, size, darkness.shape)
     darkness = np.maximum(darkness, usual) - usual
 
-    # Light that fades towards the border looks like a faint stroke there. Only bold ones count.
-    faint = darkness < int(0.4 * darkness.max())
-    faint[reach:-reach, reach:-reach] = False
-    return Page(papers, darkness * ~faint, floor, reach)
+    if longest < 4 * TILE:  # in a close crop, light that fades to the border is like a stroke
+        faint = darkness < int(0.4 * darkness.max())
+        faint[reach:-reach, reach:-reach] = False
+        darkness[faint] = 0
+    return Page(papers, darkness, floor, reach)
 
 
 def as_lit(planes: Array) -> Page:

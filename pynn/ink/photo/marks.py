@@ -18,7 +18,7 @@ class Doubt(IntEnum):
     NONE = 0
     MILD = 1  # it is faint, or its ground is much darker or lighter: a shadow, or the desk
     CUT_OFF = 2  # it is large and reaches the border: a close crop, or something reaching in
-    STRONG = 3  # it is tiny, thick or a smudge, or it lies along an edge or on a texture
+    STRONG = 3  # it is tiny, huge, thick or a smudge, or it lies along an edge or on a texture
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +81,11 @@ def typical_height(marks: Sequence[Mark]) -> float:
     """How tall the digits are. Tall marks count for more, as the short ones may be fragments."""
     heights = np.array([mark.height for mark in marks])
     return typical(heights, heights)
+
+
+def centrality(x: Array, y: Array, shape: tuple[int, ...]) -> Array:
+    """1 in the middle of a picture, where people aim, falling to a tenth in its corners."""
+    return np.exp(-4.6 * ((x / shape[1] - 0.5) ** 2 + (y / shape[0] - 0.5) ** 2))
 
 
 def nearness(marks: Sequence[Mark]) -> float:

@@ -12,13 +12,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from pynn.ink.photo.framing import judge_marks
+from pynn.ink.photo.framing import SURE, judge_marks
 from pynn.ink.photo.layout import line_height
 from pynn.ink.photo.marks import Doubt, Mark, join
 from pynn.ink.photo.seams import find_seams
 from pynn.ink.reading import Digit
 
-SURE = 0.85
 SPECK = 0.35  # of the line's height: a piece this small may be left out
 MOST_PIECES = 6
 SPARE_TRIES = 500

@@ -6,8 +6,9 @@ import numpy as np
 
 from pynn.errors import PynnError
 from pynn.ink.photo.filters import highest
+from pynn.ink.photo.framing import SURE, judge_marks
 from pynn.ink.photo.light import Page
-from pynn.ink.photo.marks import Doubt, Mark, typical
+from pynn.ink.photo.marks import Doubt, Mark, centrality, typical
 from pynn.ink.photo.regions import Regions
 from pynn.linalg import Array
 
@@ -20,9 +21,10 @@ class _Measured(Regions):
 
     def __init__(self, page: Page, ink: Array) -> None:
         super().__init__(ink > 0)
-        self.page, (height, width) = page, ink.shape
+        self.page, self.ink, (height, width) = page, ink, ink.shape
         ys, xs = self.ys, self.xs
-        self.size = np.maximum(self.spread(ys), self.spread(xs))
+        self.height = self.spread(ys)
+        self.size = np.maximum(self.height, self.spread(xs))
         self.peak = self.most(page.darkness[ys, xs]).astype(np.float32)
         self.clear = self.peak >= 1.8 * self.mean(page.floor[ys, xs])
         self.roughest = highest(page.floor[::8, ::8], page.reach // 3 + 1)
@@ -41,10 +43,15 @@ class _Measured(Regions):
         span = slice(start, start + area, area // most + 1 if most else 1)
         return self.ys[span], self.xs[span]
 
+    def mark(self, index: int, doubt: Doubt = Doubt.NONE) -> Mark:
+        ys, xs = self.pixels(index)
+        x, y = xs.astype(np.float32) + 0.5, ys.astype(np.float32) + 0.5
+        return Mark(x, y, self.ink[ys, xs] / np.float32(255), doubt)
+
     def surroundings(self, index: int) -> tuple[float, bool]:
         """How bright the paper is round a region, and whether it lies on an edge or a texture."""
         ys, xs = self.pixels(index, 60)
-        reach, (height, width) = int(self.thickness[index]) + 3, self.page.darkness.shape
+        reach, (height, width) = int(self.thickness[index]) + 3, self.ink.shape
         rows = (ys + reach * np.array([[-1], [1], [0], [0]])).clip(0, height - 1)
         columns = (xs + reach * np.array([[0], [0], [-1], [1]])).clip(0, width - 1)
         paper = self.page.paper[:, rows, columns]
@@ -65,7 +72,7 @@ def _is_static(page: Page, ink: Array) -> bool:
 
 def _candidates(found: _Measured) -> tuple[Array, Array]:
     """Which regions could be ink, and which of those are large enough to be digits."""
-    shortest, longest = sorted(found.page.darkness.shape)
+    shortest, longest = sorted(found.ink.shape)
     # What clings to the border is the desk, unless the picture is a strip cropped to its ink.
     possible = found.clear & ((found.contact < 0.3) | (longest > 2.5 * shortest))
     possible &= found.slender | (found.thickness < 0.2 * shortest) | (shortest < 60)  # a sheet
@@ -73,8 +80,8 @@ def _candidates(found: _Measured) -> tuple[Array, Array]:
     return possible, large & (found.slender | (found.size > longest / 12))
 
 
-def _regions(page: Page, ink: Array) -> tuple[_Measured, Array]:
-    """The regions and their ink. Pencil or chalk leaves crumbs, which are made to run together."""
+def _regions(page: Page, ink: Array) -> _Measured:
+    """The regions of ink. Pencil or chalk leaves crumbs, which are made to run together."""
     found = _Measured(page, ink)
     possible, large = _candidates(found)
     if (possible & ~large).sum() > 2 * large.sum() + 2 and large.sum() < MAX_MARKS:
@@ -83,8 +90,8 @@ def _regions(page: Page, ink: Array) -> tuple[_Measured, Array]:
         if np.count_nonzero(smudged) < min(0.25 * ink.size, (3 + 2 * reach) * len(found.ys)):
             joined = _Measured(page, smudged)
             if joined.clear.sum() < 0.5 * found.clear.sum():  # dust would stay apart
-                return joined, smudged
-    return found, ink
+                return joined
+    return found
 
 
 class _Writing(NamedTuple):
@@ -94,26 +101,43 @@ class _Writing(NamedTuple):
     size: float
     pen: float
     ground: float
+    legible: bool
+
+
+def _likeness(found: _Measured, index: int) -> float:
+    """How much more a region counts for being a digit. Scratches are like 1, and cups like 0."""
+    if found.size[index] < max(20, 4 * found.thickness[index], max(found.ink.shape) / 60):
+        return 1
+    (digit,) = judge_marks([found.mark(index)])
+    return {"0": 4, "1": 1}.get(digit.text, 60) if digit.confidence > SURE else 1
 
 
 def _typical_writing(found: _Measured, large: Array) -> _Writing:
-    """Judge by the boldest marks, and most by those that are clear of the border and of edges."""
+    """Judge by the boldest marks, but most by those that are central, clear of the border and of
+    edges, and read as digits: a pen that lies on the page is bolder than what it wrote."""
     trust = np.select([found.contact > 0.15, found.contact > 0], [0.02, 0.15], 1)
-    weights = found.size * found.peak**2 * large * trust
-    boldest = np.argsort(-weights)[: min(large.sum(), 100)]
+    middles = found.mean(found.xs), found.mean(found.ys)
+    weights = found.size * found.peak**2 * large * trust * centrality(*middles, found.ink.shape)
+    boldest = np.argsort(-weights)[: min(large.sum(), 32)]
     grounds, on_edge = np.array([found.surroundings(index) for index in boldest]).T
     weights = weights[boldest] * np.where(on_edge, 0.02, 1)
+    likeness = [_likeness(found, index) for index in boldest] if len(boldest) > 1 else [1]
+    weights *= likeness
     measures = found.peak[boldest], found.size[boldest], found.thickness[boldest], grounds
-    return _Writing(*(typical(values, weights) for values in measures))
+    peak, size, pen, ground = (typical(values, weights) for values in measures)
+    return _Writing(peak, size, pen, ground, legible=max(likeness) > 1)
 
 
 def _doubt(found: _Measured, index: int, writing: _Writing) -> Doubt:
-    shortest, longest = sorted(found.page.darkness.shape)
+    shortest, longest = sorted(found.ink.shape)
     size, thickness = found.size[index], found.thickness[index]
     ground, on_edge = found.surroundings(index)
     faint = found.peak[index] < 40
     smudge = faint and size < 8 * thickness
     if on_edge or smudge or thickness > 3 * writing.pen or size < max(10, longest / 90):
+        return Doubt.STRONG
+    looming = writing.legible and found.height[index] > 2.8 * writing.size
+    if looming and _likeness(found, index) < 10:
         return Doubt.STRONG
     if found.contact[index]:
         stub = size < 0.3 * shortest or (size < 3.5 * thickness and size < 0.9 * longest)
@@ -127,7 +151,7 @@ def find_marks(page: Page, ink: Array) -> list[Mark]:
     """The connected regions of `ink` that may be writing."""
     if min(ink.shape) < 3 or _is_static(page, ink):
         return []
-    found, ink = _regions(page, ink)
+    found = _regions(page, ink)
     kept, large = _candidates(found)
     if not large.any():
         return []
@@ -143,9 +167,4 @@ def find_marks(page: Page, ink: Array) -> list[Mark]:
             f"The image has {kept.sum():,} separate marks, and the limit is {MAX_MARKS:,}. "
             "Crop it to the number."
         )
-    marks = []
-    for index in np.flatnonzero(kept).tolist():
-        ys, xs = found.pixels(index)
-        x, y = xs.astype(np.float32) + 0.5, ys.astype(np.float32) + 0.5
-        marks.append(Mark(x, y, ink[ys, xs] / np.float32(255), _doubt(found, index, writing)))
-    return marks
+    return [found.mark(i, _doubt(found, i, writing)) for i in np.flatnonzero(kept).tolist()]

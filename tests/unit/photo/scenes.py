@@ -43,6 +43,7 @@ class Scene:
     specks: int = 0
     desk: tuple[int, int, int] | None = None
     hand: bool = False
+    pen_in_view: bool = False
     shadow: float = 0
     blur: float = 0.6
     noise: float = 2
@@ -178,6 +179,9 @@ def _view(sheet, scene, rng):
         grain = 1 - rng.uniform(0.1, 0.5) * _clouds(scene.size, 8, 150, rng)
         view = Image.fromarray(np.uint8(grain[..., None] * scene.desk))
     view.paste(sheet, mask=sheet)
+    if scene.pen_in_view:
+        ends = rng.uniform([[0.87, 0.1], [0.87, 0.75]], [[0.95, 0.25], [0.95, 0.9]]) * size
+        ImageDraw.Draw(view).line(ends.ravel().tolist(), (20, 20, 60), size[0] // 40)
     if scene.hand:
         draw, radius = ImageDraw.Draw(view), size[0] * rng.uniform(0.02, 0.04)
         for finger in range(rng.integers(1, 5)):
@@ -247,6 +251,7 @@ KINDS = {
         "shadow": 0.3,
     },
     "hand in view": lambda r: {"hand": True, "shadow": 0.3},
+    "pen in view": lambda r: {"pen_in_view": True, "ink": (70, 80, 170), "height": 50},
     "specks": lambda r: {"specks": 60},
     "turned": lambda r: {"angle": r.uniform(-42, 42), "height": 50},
     "diagonal": lambda r: {"stairs": r.uniform(-0.8, 0.8), "height": 40, "size": (640, 640)},
