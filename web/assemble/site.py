@@ -8,6 +8,7 @@ from typing import Any
 from pynn.data.mnist import FILES, FOLDER
 from web.assemble import mnist
 from web.assemble.api_types import api_types
+from web.assemble.credits import credits_text
 from web.assemble.files import MODULES, WEB, Asset, digest, gzipped, node, publish, zipped
 from web.assemble.package import package
 from web.assemble.runtime import PYODIDE, runtime
@@ -56,6 +57,7 @@ def assemble(site: Path) -> None:
     mnist.install()
     shutil.rmtree(site, ignore_errors=True)
     shutil.copytree(WEB / "public", site)
+    (site / "credits.txt").write_text(credits_text(), "utf-8-sig")  # hosts often name no charset
     assets = _python(site)
     assets["mnist"] = {
         name: publish(site, f"mnist/{name}.bin", (FOLDER / f"{name}.gz").read_bytes())

@@ -83,6 +83,12 @@ export function App() {
         <Updates />
         <View key={view} name={view} />
       </main>
+      <footer class="colophon note">
+        Everything runs in this browser, and nothing you draw or load leaves it.{" "}
+        <a href="credits.txt" target="_blank" rel="noopener">
+          Built on MNIST, NumPy, Pyodide and PyScript
+        </a>
+      </footer>
     </>
   );
 }
