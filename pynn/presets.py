@@ -38,7 +38,7 @@ DEFAULT = Preset(
     ),
 )
 ON_A_PLANE = Recipe(
-    "dense:16,relu,dense:16,relu,dense:2", "spirals", optimizer="adam", lr=0.02, batch=32, epochs=80
+    "dense:16,relu,dense:16,relu,dense:2", "spirals", optimizer="adam", lr=0.02, batch=32, epochs=30
 )
 
 _LINEAR = "dense:64,dense:64,dense:10"

@@ -72,9 +72,10 @@ class RunDesign:
 
 
 def _texts(recipe: Recipe) -> dict[str, str]:
-    return {name: str(value) for name, value in asdict(recipe).items()} | dict(
-        parse_qsl(str(recipe))
-    )
+    return {
+        name: str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+        for name, value in asdict(recipe).items()
+    }
 
 
 def _parse(query: str) -> Recipe:
@@ -161,7 +162,8 @@ def switch_data(query: str, name: str) -> str:
     data = dataset(name)
     *hidden, last = architecture.split(old.net)
     if last.startswith("dense:") and all(old != p.recipe for p in presets.PRESETS.values()):
-        kept = replace(old, data=name, net=",".join([*hidden, f"dense:{len(data.classes)}"]))
+        output = ":".join(["dense", str(len(data.classes)), *last.split(":")[2:]])
+        kept = replace(old, data=name, net=",".join([*hidden, output]))
         try:
             cost.memory(kept, data)
         except PynnError:

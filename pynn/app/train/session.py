@@ -18,7 +18,7 @@ from pynn.app.train.exam import Exam
 from pynn.dataset import Dataset
 from pynn.errors import Diverged, PynnError
 from pynn.evaluation import Evaluation
-from pynn.linalg import Array, matmul
+from pynn.linalg import Array, column_sums, multiply
 from pynn.network import CHUNK, Network
 from pynn.recipe import Recipe
 from pynn.training import Step
@@ -61,9 +61,10 @@ class Session:
         shuffled = np.random.default_rng(0).permutation(len(self.test))
         self._quick_rows = np.sort(shuffled[:QUICK_TEST])
         self._chunk = self.affordable(CHUNK)
+        # Most is learnt at the very start, so a few early tests are taken whatever they cost.
+        self._milestones = {self.run.total_steps // part for part in (100, 30, 10, 1)}
         self._exam: Exam | None = None
         self._examined: tuple[int, bool] | None = None
-        self._gradients: list[Array] = []
         self._next_exam = self._next_look = self._exam_cost = 0.0
         self._left_running: float | None = None
 
@@ -86,6 +87,14 @@ class Session:
         """Whether `evaluation` is of the network as it is now."""
         return self._examined == (self.run.steps, self.ended)
 
+    @property
+    def _next_milestone(self) -> int:
+        return min(step for step in self._milestones if step > self.run.steps)
+
+    @property
+    def _exam_is_due(self) -> bool:
+        return self.seconds >= self._next_exam or self.run.steps in self._milestones
+
     def advance(self, seconds: float, until: int | None = None) -> None:
         """Work for about this long: at full speed, or up to step `until` and then on its test."""
         now = perf_counter()
@@ -96,11 +105,11 @@ class Session:
             arrived = self.ended or self.run.steps >= target
             if arrived and self.settled:
                 break
-            due = until is None and (self._exam or self.seconds >= self._next_exam)
+            due = until is None and (self._exam is not None or self._exam_is_due)
             if not self.settled and (arrived or due or self._examined is None):
                 self._examine(deadline, timed=until is None)
             else:
-                self._train(deadline, target)
+                self._train(deadline, min(target, self._next_milestone))
             if perf_counter() >= deadline:
                 break
         running = until is None and not (self.ended and self.settled)
@@ -150,7 +159,8 @@ class Session:
         add = self.curves["training"].add
         for step, time, loss, share in zip(steps, times, losses, accuracies.tolist(), strict=True):
             add(step, self.seconds + time, loss, share)
-        self._gradients = [last.layers[index].grads["W"] for index in self.weighted]
+        gradients = (typical_size(last.layers[index].grads["W"]) for index in self.weighted)
+        self.curves["gradients"].add(steps[-1], self.seconds + times[-1], *gradients)
 
     def _examine(self, deadline: float, timed: bool) -> None:
         start = perf_counter()
@@ -165,21 +175,17 @@ class Session:
         spent = perf_counter() - start
         self.seconds += spent if timed else 0
         self._exam_cost += spent
-        self._next_exam = self.seconds + self._exam_cost / TESTING_SHARE
+        self._next_exam = self.seconds + min(self._exam_cost / TESTING_SHARE, self.seconds + 0.05)
 
     def _conclude(self, exam: Exam) -> None:
         self.evaluation, self.tested = exam.mark(self.run.loss), exam.rows
         self._exam, self._examined = None, (self.run.steps, self.ended)
-        test, place = self.curves["test"], (self.run.steps, self.seconds)
-        reading = [self.evaluation.loss, self.evaluation.accuracy]
+        test, reading = self.curves["test"], [self.evaluation.loss, self.evaluation.accuracy]
         if test.rows and test.rows[-1][0] == self.run.steps:
             test.rows[-1][2:] = reading
         else:
-            test.add(*place, *reading)
+            test.add(self.run.steps, self.seconds, *reading)
         with np.errstate(all="ignore"):
-            if self._gradients:
-                self.curves["gradients"].add(*place, *map(typical_size, self._gradients))
-            self._gradients = []
             self.hints = [] if self.failure else self._diagnose(self.evaluation)
 
     def _diagnose(self, evaluation: Evaluation) -> list[diagnosis.Hint]:
@@ -193,5 +199,6 @@ class Session:
 
 def typical_size(array: Array) -> float:
     """The root mean square."""
-    row = array.reshape(1, -1)
-    return math.sqrt(matmul(row, row.T)[0, 0] / array.size)
+    rows = array.reshape(-1, array.shape[-1])
+    with np.errstate(all="ignore"):
+        return math.sqrt(column_sums(multiply(rows, rows)).sum() / array.size)

@@ -15,6 +15,9 @@ export type { Line };
 interface Props extends Axes {
   title: string;
   lines: Line[];
+  xLabel: string;
+  /** How a value is written, in the key and the table. */
+  format?: (value: number) => string;
   /** Shown over the plot while there is nothing to draw. */
   empty?: string;
   /** More controls, beside the chart's own. */
@@ -68,7 +71,7 @@ function Table({ title, lines, xLabel, format = number }: Props) {
 
 /**
  * Lines against a shared x axis. The key shows each line's latest value, or its value wherever the
- * pointer or the arrow keys are. `--chart-height` in CSS sets its height.
+ * pointer or the arrow keys are. `--chart-height` in CSS sets its least height.
  */
 export function Chart(props: Props) {
   const { title, lines, xLabel, xMax, log, empty, format = number } = props;
@@ -96,7 +99,7 @@ export function Chart(props: Props) {
       sizes.disconnect();
       made.destroy();
     };
-  }, [styles.join(), xLabel, log, dark.value]);
+  }, [styles.join(), log, dark.value]);
 
   useLayoutEffect(() => plot.current?.setData(aligned(lines, log)), [lines, xMax]);
 
@@ -127,7 +130,7 @@ export function Chart(props: Props) {
     <figure class="chart">
       <figcaption>
         <strong>{title}</strong>
-        <span class="note">{place}</span>
+        <span class="note">{place ? `at ${place}` : `by ${xLabel}`}</span>
         {props.children}
         <button
           type="button"
@@ -144,7 +147,7 @@ export function Chart(props: Props) {
           class="quiet"
           aria-label={`PNG of ${title}`}
           disabled={blank}
-          onClick={() => plot.current && downloadPng(plot.current.ctx.canvas, title, lines)}
+          onClick={() => plot.current && downloadPng(plot.current.ctx.canvas, `${title} by ${xLabel}`, lines)}
         >
           <Icon name="download" />
           PNG

@@ -6,14 +6,11 @@ import { colour } from "../ui/theme";
 import { type Line, look } from "./lines";
 
 export interface Axes {
-  xLabel: string;
   /** Where the x axis ends, so that it stands still while the lines grow. */
   xMax?: number;
   /** Bounds that the y axis never passes, such as [0, 1] for a share. */
   within?: [number, number];
   log?: boolean;
-  /** How a value is written, in the key and the table. */
-  format?: (value: number) => string;
   /** How a mark on the y axis is written. */
   formatTick?: (value: number) => string;
 }
@@ -64,7 +61,7 @@ export function createPlot(
   const font = `${Math.round(em)}px ${fontFamily}`;
   const axis = { font, stroke: colour("muted"), ticks: { show: false }, gap: 4 };
   const grid = { stroke: colour("line"), width: 1 };
-  const { log, xLabel } = axes();
+  const { log } = axes();
   const options: uPlot.Options = {
     width: host.clientWidth,
     height: host.clientHeight,
@@ -89,16 +86,13 @@ export function createPlot(
         border: { show: true, stroke: colour("line-strong"), width: 1 },
         size: em * 1.7,
         space: em * 5,
-        label: xLabel,
-        labelFont: font,
-        labelSize: em * 1.3,
         values: (_, marks) => marks.map(tick),
       },
       {
         ...axis,
         grid,
         size: em * 4,
-        space: em * 2.6,
+        space: em * 2,
         values: (_, marks) => marks.map((mark) => (axes().formatTick ?? tick)(mark)),
         filter: (_, marks) => marks,
         ...(log && { splits: (_, __, min, max) => logSplits(min, max) }),

@@ -50,7 +50,7 @@ export function LossAndAccuracy({ sources, by = STEP, xMax, of }: Props) {
       x: column(curve, by),
       y: column(curve, index).map(convert),
     }));
-  const shared = { xLabel: by === STEP ? "step" : "seconds", xMax };
+  const shared = { xLabel: by === STEP ? "step" : "second", xMax };
   const titled = (title: string) => (of ? `${of} ${title.toLowerCase()}` : title);
   const errors = showErrors.value;
   return (

@@ -1,9 +1,11 @@
 import "./designer.css";
 import { signal } from "@preact/signals";
 import { isOwnData } from "../data";
+import { Alert } from "../ui/Alert";
+import { preset } from "./Presets";
 import { count } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { catalogue, change, design, settings, switchData } from "./bench";
+import { catalogue, change, current, design, recipe, settings, switchData } from "./bench";
 import { Entry } from "./Entry";
 import { Layers } from "./Layers";
 import { dataName, SETTING_NAMES, type Settings, summary, titleOf } from "./settings";
@@ -62,19 +64,30 @@ function Augmentations({ chosen }: { chosen: string[] }) {
   );
 }
 
+/** Why the recipe cannot run, or what to beware of if it can. */
 function Remarks() {
-  const { cautions = [], memory = 0 } = design.value ?? {};
-  const texts = cautions.map(({ text }) => text);
+  const fault = current.value?.fault.value;
+  const { cautions = [], memory = 0 } = (recipe.value && design.value) || {};
+  // A preset's flaws are its lesson, which is already on show.
+  const texts = preset.value && !unfolded.value ? [] : cautions.map(({ text }) => text);
   if (memory > MODEST_BYTES) texts.push("This run needs more memory than many phones give a tab.");
+  const edit = () => {
+    unfolded.value = true;
+  };
   return (
-    <div class="train-remarks" role="status">
-      {texts.map((text) => (
-        <p key={text} class="callout">
-          <Icon name="warning" />
-          {text}
-        </p>
-      ))}
-    </div>
+    <>
+      <Alert action={unfolded.value ? undefined : { label: "Edit", run: edit }}>
+        {fault?.inRecipe && fault.text}
+      </Alert>
+      <div class="train-remarks" role="status">
+        {texts.map((text) => (
+          <p key={text} class="callout">
+            <Icon name="warning" />
+            {text}
+          </p>
+        ))}
+      </div>
+    </>
   );
 }
 
@@ -86,7 +99,8 @@ export function Designer() {
   const fields = (...names: string[]) =>
     values && names.map((name) => <Setting key={name} name={name} values={values} />);
   return (
-    <details
+    <>
+<details
       class="card train-designer"
       open={unfolded.value}
       onToggle={({ currentTarget }) => {
@@ -98,13 +112,15 @@ export function Designer() {
         <h2>Design</h2>
         <span class="note">{values && summary(values)}</span>
       </summary>
-      {values && (
+      {values && unfolded.value && (
         <div class="stack">
           <Layers net={values.net ?? ""} />
           <Remarks />
           <div class="train-settings">
             {fields("data", "samples", "loss", "optimizer", "lr", "schedule")}
             {fields("batch", "epochs", "init", "decay", "seed")}
+          </div>
+          <div class="train-wide-settings">
             <Augmentations chosen={values.augment?.split(",") ?? []} />
             {fields("net")}
           </div>
@@ -115,5 +131,7 @@ export function Designer() {
         </div>
       )}
     </details>
+{!unfolded.value && <Remarks />}
+</>
   );
 }

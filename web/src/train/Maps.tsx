@@ -1,10 +1,9 @@
-import { rows } from "../python/tensor";
 import { trainer } from "../python/worker";
-import { number } from "../ui/format";
-import { Legend, Picture } from "../ui/Picture";
+import { Legend } from "../ui/Picture";
 import { Boundary } from "./Boundary";
 import { design } from "./bench";
 import { useLook } from "./looking";
+import { Tiles } from "./Tiles";
 
 /** For 2-D data: each hidden neuron's own map, and the decision that they add up to. */
 export function Maps() {
@@ -19,22 +18,12 @@ export function Maps() {
               {layer}
               {neurons !== maps.shape[0] && ` (the first ${maps.shape[0]})`}
             </h3>
-            <div class="train-tiles">
-              {rows(maps).map((map, index) => (
-                <Picture
-                  key={index}
-                  tensor={map}
-                  scale="signed"
-                  label={`Hidden layer ${depth + 1}, neuron ${index + 1}: its output over the plane`}
-                  describe={(_, output) => `neuron ${index + 1}: ${number(output)}`}
-                />
-              ))}
-            </div>
+            <Tiles pictures={maps} label={`Hidden layer ${depth + 1} over the plane`} name={(index) => `Neuron ${index + 1}`} />
           </div>
         ))}
         <p class="note">
           {value.hidden.length
-            ? "Each square is one neuron's output over the whole plane, on its own scale."
+            ? "Each square is one neuron's output over the plane, on its own scale."
             : "This network has no hidden neurons."}
         </p>
         <Legend />

@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import { Alert } from "../ui/Alert";
 import { Icon } from "../ui/Icon";
-import { catalogue, current, design, notice, prepare, progress, state } from "./bench";
+import { current, design, notice, progress, state } from "./bench";
 import { downloadModel } from "./exports";
 import { checkpointOf, isStored, keptRuns, storeFault } from "./kept";
 import { readsDigits } from "./offer";
@@ -25,36 +25,21 @@ function StoreFault() {
   );
 }
 
-/** What has gone wrong, or has happened unasked. */
+/** What has gone wrong, what the curves say, and what has happened unasked. */
 export function Messages() {
   const experiment = current.value;
   const fault = experiment?.fault.value;
-  const first = catalogue.value?.presets[0];
-  const remedy = fault?.inRecipe
-    ? first && { label: "Start over", run: () => prepare(first.recipe) }
-    : { label: "Try again", run: () => experiment?.wake() };
+  const retry = { label: "Try again", run: () => experiment?.wake() };
   const restarted = experiment?.restarts.value
     ? "Python stopped unexpectedly, so the run was picked up from its last checkpoint."
     : "";
   return (
     <>
-      <Alert action={remedy}>{fault?.text}</Alert>
+      <Alert action={retry}>{!fault?.inRecipe && fault?.text}</Alert>
       <Alert>{failure.value && `${failure.value} Its last finite weights are kept.`}</Alert>
       <StoreFault />
       <div role="status" class="train-remarks">
         {(restarted || notice.value) && <p class="callout">{restarted || notice.value}</p>}
-      </div>
-      <Queue />
-    </>
-  );
-}
-
-/** What the curves say, and where the network can be taken next. */
-export function Advice() {
-  const resting = state.value === "paused" || state.value === "done";
-  return (
-    <div class="train-remarks">
-      <div role="status" class="train-remarks">
         {hint.value && (
           <p class="callout">
             <Icon name="hint" />
@@ -62,14 +47,20 @@ export function Advice() {
           </p>
         )}
       </div>
-      {resting && design.value && (
-        <p class="row train-onward">
-          <span class="note">With this network:</span>
-          {readsDigits(design.value) && <a href="#/draw?model=training">draw digits for it</a>}
-          <a href="#/explain/backward?model=training">follow a gradient back</a>
-          <a href="#/explain/update?model=training">update one weight</a>
-        </p>
-      )}
-    </div>
+      <Queue />
+    </>
+  );
+}
+
+/** Where the network can be taken next. The row keeps its place, so that nothing below it jumps. */
+export function Onward() {
+  const ready = design.value && state.value !== "idle" && state.value !== "diverged";
+  return (
+    <p class="row train-onward" inert={!ready}>
+      <span class="note">With this network:</span>
+      {design.value && readsDigits(design.value) && <a href="#/draw?model=training">draw digits for it</a>}
+      <a href="#/explain/backward?model=training">follow a gradient back</a>
+      <a href="#/explain/update?model=training">update one weight</a>
+    </p>
   );
 }

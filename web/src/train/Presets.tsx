@@ -1,9 +1,18 @@
-import { computed } from "@preact/signals";
-import { catalogue, notice, prepare, recipe, slowMotion, state, wantsSlowMotion } from "./bench";
+import { computed, effect, signal } from "@preact/signals";
+import type { Contrast, PresetEntry } from "../python/api";
+import { Alert } from "../ui/Alert";
+import { Icon } from "../ui/Icon";
+import { catalogue, compared, prepare, recipe, slowMotion, sweeping, wantsSlowMotion } from "./bench";
+import { useAction } from "./useAction";
 import { dataName, settingsOf } from "./settings";
 import { startSweep } from "./sweeps";
 
-const preset = computed(() => catalogue.value?.presets.find((p) => p.recipe === recipe.value));
+export const preset = computed(() => catalogue.value?.presets.find((p) => p.recipe === recipe.value));
+/** The preset whose runs are being compared. Its lesson stays up while its recipe varies. */
+const proving = signal<PresetEntry | undefined>(undefined);
+effect(() => {
+  if (!sweeping.value) proving.value = undefined;
+});
 
 export function PresetPicker() {
   const presets = catalogue.value?.presets ?? [];
@@ -37,20 +46,33 @@ export function PresetPicker() {
 
 /** What the preset teaches, and the runs that prove it. */
 export function Lesson() {
-  const { lesson, contrast } = preset.value ?? {};
-  const compare = () =>
-    contrast &&
-    startSweep(contrast.setting, contrast.values).catch((error) => {
-      notice.value = error.message;
-    });
+  const taught = (sweeping.value && proving.value) || preset.value;
+  const { error, attempt } = useAction();
+  const prove = async ({ setting, values }: Contrast) => {
+    proving.value = taught;
+    await startSweep(setting, values);
+  };
+  const contrast = !sweeping.value && taught?.contrast;
+  const seeComparison = () => {
+    const heading = document.getElementById("train-compare");
+    heading?.focus();
+    heading?.closest("section")?.scrollIntoView();
+  };
   return (
     <div class="train-lesson">
-      <p>{lesson ?? "Press play to train a network on real data, here in this tab."}</p>
+      <p>{taught?.lesson ?? "Press play to train it, here in this tab. Design has every setting."}</p>
       {contrast && (
-        <button type="button" disabled={state.value === "running"} onClick={compare}>
+        <button type="button" onClick={() => attempt(() => prove(contrast))}>
           {contrast.label}
         </button>
       )}
+      {sweeping.value && compared.value.length > 1 && (
+        <button type="button" onClick={seeComparison}>
+          <Icon name="down" />
+          See the comparison
+        </button>
+      )}
+      <Alert>{error}</Alert>
       <label class="row note">
         <input
           type="checkbox"

@@ -124,7 +124,7 @@ export function Runs() {
         )}
         {runs.length > 0 && (
           <button type="button" class="quiet" onClick={tickAll}>
-            {ticked.length ? "Tick none" : `Tick all ${runs.length}`}
+            {ticked.length ? "Tick none" : "Tick all"}
           </button>
         )}
       </div>

@@ -45,21 +45,21 @@ export function TakeAway() {
     [
       copied === link ? "check" : "link",
       copied === link ? "Link copied" : "Copy link",
-      "Whoever opens it gets this very run.",
+      "It reproduces this run.",
       Boolean(recipe.value),
       copyLink,
     ],
     [
       "download",
       "Model (.npz)",
-      "For pynn, np.load, or this page.",
+      "np.load opens it too.",
       hasNetwork.value,
       async () => downloadModel(name(), await file()),
     ],
     [
       "download",
       "Curves (.csv)",
-      "Loss and accuracy, by step and second.",
+      "Loss and accuracy.",
       hasCurves.value,
       () => downloadCurves([progress.peek() ?? []].flat().map((run) => ({ ...run, name: name() }))),
     ],
@@ -73,7 +73,7 @@ export function TakeAway() {
     [
       "code",
       "PyTorch script",
-      "Keep it beside the model's .npz.",
+      "Goes beside the .npz.",
       hasNetwork.value,
       async () => downloadPytorch(name(), await file()),
     ],
@@ -98,7 +98,7 @@ export function TakeAway() {
           >
             Load a model
           </FileButton>
-          <span class="note">Test it, resume it, or draw for it.</span>
+          <span class="note">To test or to resume.</span>
         </li>
       </ul>
       <Alert>{error}</Alert>

@@ -5,7 +5,7 @@ import { Compare } from "./Compare";
 import { Curves } from "./Curves";
 import { Designer } from "./Designer";
 import { checkpointOf, keptRuns } from "./kept";
-import { Advice, Messages } from "./Messages";
+import { Messages, Onward } from "./Messages";
 import { Lesson, PresetPicker } from "./Presets";
 import { Runs } from "./Runs";
 import { TakeAway } from "./TakeAway";
@@ -37,19 +37,19 @@ export function Train() {
         <Readings />
         <Lesson />
       </section>
-      <Messages />
       <Designer />
-      <div class="train-pair train-main">
+      <Messages />
+      <div class="train-pair">
         <Curves />
         <Watch />
       </div>
-      <Advice />
-      <Compare />
+      <Onward />
+      <Data />
       <div class="train-pair train-keep">
         <Runs />
         <TakeAway />
       </div>
-      <Data />
+      <Compare />
     </div>
   );
 }

@@ -1,13 +1,14 @@
 import { useState } from "preact/hooks";
-import { extent, rows } from "../python/tensor";
+import { extent } from "../python/tensor";
 import { trainer } from "../python/worker";
 import { number, shape } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Legend, Picture } from "../ui/Picture";
 import { design } from "./bench";
 import { useLook } from "./looking";
+import { Tiles } from "./Tiles";
 
-const PAGE = 40;
+const PAGE = 50;
 
 /** A layer's weights as pictures: what each neuron or filter looks for. */
 export function Weights() {
@@ -60,17 +61,7 @@ export function Weights() {
         )}
       </div>
       {tiles && (
-        <div class={`train-tiles ${tiles.shape[0] && tiles.shape[0] <= 18 ? "few" : ""}`}>
-          {rows(tiles).map((tile, index) => (
-            <Picture
-              key={index}
-              tensor={tile}
-              scale="signed"
-              label={`${unit} ${value.first + index + 1}: its weights`}
-              describe={(_, weight) => `${unit} ${value.first + index + 1}: ${number(weight)}`}
-            />
-          ))}
-        </div>
+        <Tiles pictures={tiles} label="Weights" name={(index) => `${unit} ${value.first + index + 1}`} />
       )}
       {matrix && (
         <Picture

@@ -1,11 +1,11 @@
 // The bench: which experiment stands on it, and how that follows the address. All of it lives
 // outside the view, so a run goes on while the user is in another.
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { isOwnData } from "../data";
 import type { Catalogue, RunDesign, RunProgress } from "../python/api";
 import { trainer } from "../python/worker";
-import { navigate, route } from "../shell/route";
+import { followAddress, showAddress } from "./address";
 import { Experiment, type Plan, provideData } from "./experiment";
 import * as kept from "./kept";
 import { claim, isClaimed } from "./locks";
@@ -26,6 +26,8 @@ export const design = signal<RunDesign | null>(null);
 /** The data set that is known to be in the worker. */
 const loadedData = signal("");
 export const queue = signal<kept.Queued[]>([]);
+/** Whether the run on the bench is one of a sweep. */
+export const sweeping = signal(false);
 export const notice = signal("");
 
 /** The user's own choice, where they have made one. */
@@ -43,16 +45,6 @@ export const canStart = computed(() => {
   return experiment.progress.value !== null || data === loadedData.value;
 });
 
-/** The query that the address had when this module last looked at it or set it. */
-let address: string | undefined;
-
-function showAddress(query: string, replace = true): void {
-  if (route.peek().view !== "train") return;
-  address = query;
-  if (route.peek().query !== query) navigate(`#/train?${query}`, { replace });
-  address = route.peek().query;
-}
-
 const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
 
 function nextName(): string {
@@ -62,11 +54,11 @@ function nextName(): string {
 
 type Extras = Partial<Plan> & { made?: number; swept?: boolean; release?: () => void };
 let retire = async () => {};
-let retiring: Promise<unknown> = Promise.resolve();
+let retiring = Promise.resolve();
 
 /** Puts a new experiment on the bench. The one before it is stopped and kept. */
 function place(query: string, { made, swept, release, ...given }: Extras = {}): Experiment {
-  retiring = Promise.all([retiring, retire()]);
+  retiring = Promise.all([retiring, retire()]).then(() => {});
   const plan: Plan = { id: newId(), name: "", query, ...given };
   const claimed = release ? Promise.resolve(release) : claim(plan.id);
   const isCurrent = () => current.peek() === experiment;
@@ -86,7 +78,7 @@ function place(query: string, { made, swept, release, ...given }: Extras = {}): 
   }
 
   const experiment: Experiment = new Experiment(plan, {
-    slowMotion: () => slowMotion.peek() && !swept,
+    slowMotion: () => slowMotion.peek(),
     onRead(reading) {
       if (!isCurrent()) return;
       batch(() => {
@@ -120,6 +112,7 @@ function place(query: string, { made, swept, release, ...given }: Extras = {}): 
   batch(() => {
     notice.value = "";
     current.value = experiment;
+    sweeping.value = swept ?? false;
   });
   experiment.wake();
   return experiment;
@@ -144,6 +137,7 @@ export function change(changes: Settings): void {
 }
 
 export async function switchData(name: string): Promise<void> {
+  if (name === settings.peek()?.data) return current.peek()?.wake();
   const query = changed(settings.peek() ?? {}, {});
   try {
     if (isOwnData(name)) await provideData(name);
@@ -153,7 +147,12 @@ export async function switchData(name: string): Promise<void> {
   }
 }
 
-export const reset = () => prepare(current.peek()?.plan.query ?? "", true);
+const presentQuery = () => current.peek()?.recipe || (current.peek()?.plan.query ?? "");
+
+export function reset(): Experiment {
+  queue.value = [];
+  return place(presentQuery());
+}
 
 /** The experiment that play and step act on: after the end of one, the same recipe afresh. */
 export function unfinished(): Experiment {
@@ -203,33 +202,29 @@ export async function discard(ids: string[]): Promise<() => Promise<void>> {
 }
 
 /** On the first visit, goes on with a run that a reload or a closed tab cut short. */
-async function arrive(query: string): Promise<void> {
+async function pickUp(query: string): Promise<void> {
   await kept.listed;
   for (const run of kept.keptRuns.peek()) {
-    if (!run.open || (query && query !== run.recipe) || (await isClaimed(run.id))) continue;
-    if (!current.peek()) await reopen(run);
+    if (!run.open || (await isClaimed(run.id))) continue;
+    const asked = query && (await trainer.call("train.design.read", { query }));
+    if (asked && asked.recipe !== run.recipe) continue;
+    if (current.peek()) return;
+    await reopen(run);
     notice.value = `${run.name} was cut short. Play goes on from where it stopped.`;
     return;
   }
 }
 
-let elsewhere = false;
-effect(() => {
-  const { view, query } = route.value;
-  const returning = elsewhere;
-  elsewhere = view !== "train";
-  if (elsewhere) return;
-  untracked(() => {
-    const experiment = current.peek();
-    const inUse = experiment?.state.peek() !== "idle";
-    if (address === undefined) {
-      address = query;
-      const begin = () => current.peek() || place(query);
-      arrive(query).then(begin, begin);
-    } else if (returning && experiment && (query === address || (!query && inUse))) {
-      queueMicrotask(() => showAddress(experiment.recipe || experiment.plan.query));
-    } else if (query !== address) prepare(query, true);
-  });
+followAddress({
+  onArrive(query) {
+    const begin = () => current.peek() || place(query);
+    pickUp(query).then(begin, begin);
+  },
+  onReturn(bare) {
+    if (bare && state.peek() === "idle") prepare("", true);
+    else showAddress(presentQuery());
+  },
+  onChange: (query) => prepare(query, true),
 });
 
 // A worker that ends takes the run with it, even a paused one: load it into the next.

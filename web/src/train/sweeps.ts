@@ -15,6 +15,13 @@ export function splitValues(setting: string, text: string): string[] {
   return [...new Set(text.split(between).map((value) => value.trim()))].filter(Boolean);
 }
 
+/** A long network is named by the layers that set it apart from the others. */
+function nameFor(setting: string, value: string, all: string[]): string {
+  if (setting !== "net") return `${setting} ${value}`;
+  const own = value.split(",").filter((spec) => !all.every((net) => net.split(",").includes(spec)));
+  return value.length > 40 && own.length ? `with ${[...new Set(own)].join(", ")}` : value;
+}
+
 /** Checks every run first, and then queues them: behind the present run, if one is under way. */
 export async function startSweep(setting: string, values: string[]): Promise<void> {
   if (values.length > MAX_RUNS) throw new Error(`A sweep has at most ${MAX_RUNS} values.`);
@@ -26,8 +33,7 @@ export async function startSweep(setting: string, values: string[]): Promise<voi
     if (!problem) await provideData(read.settings.data ?? "");
     const fault = problem || (await trainer.call("train.design.plan", { recipe })).problem;
     if (fault) throw new Error(`${SETTING_NAMES[setting]} ${value.slice(0, 60)}: ${fault}`);
-    const label = `${setting === "net" ? "" : `${setting} `}${read.settings[setting]}`;
-    runs.push({ name: label, recipe });
+    runs.push({ name: nameFor(setting, read.settings[setting] ?? "", values), recipe });
   }
   if (!queue.peek().length) compared.value = [];
   queue.value = [...queue.peek(), ...runs];
