@@ -14,7 +14,7 @@ from pynn.data.assembly import Loaded
 from pynn.data.questions import ANSWERS, Decisions, Question
 from pynn.data.reader import read_paths
 from pynn.data.source import Source
-from pynn.data.toys import BUILT_IN, built_in
+from pynn.data.toys import BUILT_IN, built_in, is_built_in
 from pynn.errors import PynnError
 
 
@@ -38,8 +38,7 @@ def load(source: Source) -> Loaded:
     if not source.files:
         raise PynnError("The recipe's data names no file.")
     name, *more = source.files
-    plain_word = name.isalnum() and not Path(name).exists()
-    if not more and (name.lower() in BUILT_IN or plain_word):
+    if not more and is_built_in(name) and (name.lower() in BUILT_IN or not Path(name).exists()):
         if source.answers:
             raise PynnError(f"--{next(iter(source.answers))} is only for your own files.")
         return Loaded(built_in(name), Decisions({}), [], [])

@@ -108,7 +108,7 @@ class Unpacker:
     def unpack(self, files: Iterable[File], depth: int = 0) -> Iterator[File]:
         """Every data file, with its `kind`: npy, idx, picture or text."""
         for file in files:
-            self._count(file, files=1)
+            self.count(file, files=1)
             base = file.name.rpartition("/")[2]
             if not file.chosen and _HIDDEN.search(file.name):
                 continue
@@ -121,13 +121,13 @@ class Unpacker:
                 continue
             opener = {"gzip": self._gzip, "zip": self._zip, "tar": self._tar}.get(kind)
             if opener is None:
-                self._count(file, size=file.size)
+                self.count(file, size=file.size)
                 yield replace(file, kind=kind)
             elif depth == MAX_NESTING:
                 raise PynnError(f"{file.name} lies in more than {MAX_NESTING} archives.")
             else:
                 self._check(file, file.size)
-                self._count(file, size=file.size if depth else 0)  # it stays in memory as well
+                self.count(file, size=file.size if depth else 0)  # it stays in memory as well
                 yield from self.unpack(opener(file), depth + 1)
 
     def _check(self, file: File, size: int) -> None:
@@ -135,7 +135,7 @@ class Unpacker:
             limit = f"{MAX_UNPACKED // 10**6} MB"
             raise PynnError(f"{file.name} is too large: the limit is {limit} in all, unpacked.")
 
-    def _count(self, file: File, size: int = 0, files: int = 0) -> None:
+    def count(self, file: File, size: int = 0, files: int = 0) -> None:
         self._check(file, size)
         self._bytes, self._files = self._bytes + size, self._files + files
         if self._files > MAX_FILES:

@@ -30,6 +30,12 @@ class Source:
         checksum = settings.pop("id", "")
         return cls(tuple(files), settings, checksum)
 
+    def has_files_of(self, other: "Source") -> bool:
+        """By their content where the other has a checksum, else by their names."""
+        if other.checksum:
+            return self.checksum == other.checksum
+        return sorted(self.files) == sorted(other.files)
+
     def __str__(self) -> str:
         settings = sorted(self.answers.items()) + [("id", self.checksum)] * bool(self.checksum)
         parts = [f"{key}:{_escape(value)}" for key, value in settings]

@@ -71,6 +71,11 @@ def toy(name: str, samples: int = 500, noise: float = 0.05, seed: int = 0) -> Da
     return Dataset(points(), labels, test=Dataset(points(), labels))
 
 
+def is_built_in(name: str) -> bool:
+    """Whether a recipe's `data` is a plain word, rather than the name of a file."""
+    return name.strip().isalnum()
+
+
 def built_in(name: str) -> Dataset:
     """The data set that a recipe's `data` names: MNIST, or one of the 2-D sets."""
     name = choice(name, "data set", BUILT_IN)

@@ -1,0 +1,157 @@
+import "./data.css";
+import { useEffect, useState } from "preact/hooks";
+import { Alert, messageOf } from "../ui/Alert";
+import { FileButton } from "../ui/files";
+import { number } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Choices, Question } from "./Choices";
+import { checksumOf, dataTitle } from "./names";
+import { type OfferedModel, Predict } from "./Predict";
+import { Preview, summary, totals } from "./Preview";
+import { type Answers, asked, failure, load, shown, working } from "./state";
+import { dropped, findUpload, forget, kept, picked, refreshKept, type Upload } from "./uploads";
+
+export interface OwnDataFacts {
+  name: string;
+  shape: number[];
+  classes: string[];
+  train: number;
+  test: number;
+}
+
+interface Props {
+  /** The recipe's `data`. */
+  current: string;
+  onUse: (data: OwnDataFacts) => void;
+  /** The user's models, for predicting unlabelled data. */
+  models?: () => OfferedModel[];
+}
+
+const size = (bytes: number) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(bytes / 1e6)} MB`;
+
+export function OwnData({ current, onUse, models }: Props) {
+  const [dragging, setDragging] = useState(false);
+  useEffect(() => void refreshKept(), []);
+
+  async function open(upload: Upload | Promise<Upload>, given: Answers | string = current) {
+    const preview = await load(upload, given);
+    if (!preview) return;
+    const { name, shape, classes } = preview;
+    onUse({ name, shape, classes: classes.map((each) => each.name), ...totals(preview) });
+  }
+
+  function remove(name: string) {
+    if (checksumOf(name) === shown.value?.upload.checksum) shown.value = null;
+    forget(name).catch((error) => (failure.value = messageOf(error)));
+  }
+
+  const [data, question, job] = [shown.value, asked.value, working.value];
+  return (
+    <section
+      class={`stack data-panel ${dragging ? "dragging" : ""}`}
+      aria-labelledby="data-title"
+      onDragOver={(event) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        setDragging(true);
+      }}
+      onDragLeave={() => setDragging(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setDragging(false);
+        if (event.dataTransfer?.files.length) open(dropped(event.dataTransfer));
+      }}
+    >
+      <div class="row spread">
+        <div class="data-heading">
+          <h2 id="data-title">Your own data</h2>
+          <p class="note">
+            Drop CSV, IDX or NumPy files here, or images with a folder for each class; zipped or
+            not. Nothing leaves this browser.
+          </p>
+        </div>
+        <div class="row">
+          <FileButton
+            onFiles={(files) => open(picked(files))}
+            input={{ multiple: true, "data-testid": "data-input" }}
+          >
+            Choose files
+          </FileButton>
+          <FileButton
+            icon="image"
+            onFiles={(files) => open(picked(files))}
+            input={{ webkitdirectory: true, "data-testid": "data-folder" }}
+          >
+            Choose a folder
+          </FileButton>
+        </div>
+      </div>
+
+      {kept.value.length > 0 && (
+        <ul class="row data-kept" aria-label="Data kept in this browser">
+          {kept.value.map(({ name, bytes }) => (
+            <li key={checksumOf(name)}>
+              <button
+                type="button"
+                aria-pressed={checksumOf(name) === checksumOf(current)}
+                onClick={() => open(findUpload(name), name)}
+              >
+                <span>{dataTitle(name)}</span>
+                <small>{size(bytes)}</small>
+              </button>
+              <button
+                type="button"
+                class="icon quiet"
+                title="Remove from this browser"
+                aria-label={`Remove ${dataTitle(name)} from this browser`}
+                onClick={() => remove(name)}
+              >
+                <Icon name="trash" />
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+
+      {job && (
+        <div class="data-progress">
+          <span class="note">{job.doing}…</span>
+          <progress value={job.share} aria-label={job.doing} />
+          <button type="button" class="quiet" onClick={() => job.cancel()}>
+            Cancel
+          </button>
+        </div>
+      )}
+      <Alert action={{ label: "Dismiss", run: () => (failure.value = "") }}>{failure.value}</Alert>
+      {question && (
+        <Question
+          question={question.question}
+          onAnswer={(more) => open(question.upload, { ...question.answers, ...more })}
+          onCancel={() => (asked.value = null)}
+        />
+      )}
+
+      <p role="status" class={data ? "data-summary" : "visually-hidden"} data-testid="data-summary">
+        {data && (
+          <>
+            <strong>{dataTitle(data.preview.name)}</strong> {summary(data.preview)}
+          </>
+        )}
+      </p>
+      {data && (
+        <>
+          <Choices
+            choices={data.preview.choices}
+            answers={data.answers}
+            onChange={(answers) => open(data.upload, answers)}
+          />
+          <Preview preview={data.preview} />
+          {data.preview.unlabelled > 0 && (
+            <Predict key={data.preview.name} preview={data.preview} offered={models?.() ?? []} />
+          )}
+        </>
+      )}
+    </section>
+  );
+}
