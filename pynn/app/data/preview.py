@@ -82,7 +82,7 @@ def _classes(data: Dataset) -> list[DataClass]:
 
 
 def preview(name: str, loaded: Loaded, split: Dataset | None, obstacle: str) -> DataPreview:
-    """`split` is the data as it would be trained on; `obstacle` says why labelled data cannot be."""
+    """`split` is the data as it is trained on; `obstacle` says why labelled data cannot be."""
     data, loose = loaded.data, unlabelled_part(loaded.data)
     is_table = len(data.shape) == 1
     return DataPreview(

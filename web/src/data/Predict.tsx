@@ -18,7 +18,10 @@ export interface OfferedModel {
 export function Predict({ preview, offered }: { preview: DataPreview; offered: OfferedModel[] }) {
   const [chosen, setChosen] = useState(0);
   const shipped = models.value.filter(({ content }) => !content);
-  const candidates = offered.map(({ name, bytes }) => ({ label: name, run: () => predict(name, bytes) }));
+  const candidates = offered.map(({ name, bytes }) => ({
+    label: name,
+    run: () => predict(name, bytes),
+  }));
   if (preview.shape.join() === "28,28") {
     candidates.unshift(...shipped.map(({ id, label }) => ({ label, run: () => predict(id) })));
   }
@@ -55,7 +58,11 @@ export function Predict({ preview, offered }: { preview: DataPreview; offered: O
                 ))}
               </select>
             </label>
-            <button type="button" class={result ? "" : "primary"} onClick={() => candidates[chosen]?.run()}>
+            <button
+              type="button"
+              class={result ? "" : "primary"}
+              onClick={() => candidates[chosen]?.run()}
+            >
               Predict
             </button>
           </>

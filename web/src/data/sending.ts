@@ -13,11 +13,11 @@ export type Report = (doing: string, share: number) => void;
 let canvas: OffscreenCanvasRenderingContext2D | null = null;
 
 async function decode(name: string, content: BlobPart, longest: number): Promise<Tensor> {
-  const image = await createImageBitmap(new Blob([content]), { colorSpaceConversion: "none" }).catch(
-    () => {
-      throw new Error(`${name} is damaged, or is a kind of image that this browser cannot open.`);
-    },
-  );
+  const image = await createImageBitmap(new Blob([content]), {
+    colorSpaceConversion: "none",
+  }).catch(() => {
+    throw new Error(`${name} is damaged, or is a kind of image that this browser cannot open.`);
+  });
   const factor = Math.ceil(Math.max(image.width, image.height) / longest);
   const [width = 1, height = 1] = [image.width, image.height].map((side) =>
     Math.max(1, Math.floor(side / factor)),

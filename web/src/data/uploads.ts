@@ -101,9 +101,12 @@ export async function findUpload(name: string): Promise<Upload> {
   if (!stored) {
     const lack = namesake ? "has only another version of" : "does not have";
     const wanted = names(name).slice(0, 200);
-    throw new Error(`This run needs ${wanted}, which this browser ${lack}. Load it under “Your own data”.`);
+    throw new Error(
+      `This run needs ${wanted}, which this browser ${lack}. Load it under “Your own data”.`,
+    );
   }
-  if (stored.format > FORMAT) throw new Error(`${title} was kept by a newer pynn. Reload the page.`);
+  if (stored.format > FORMAT)
+    throw new Error(`${title} was kept by a newer pynn. Reload the page.`);
   if (!(stored.content instanceof Blob && Array.isArray(stored.files))) {
     throw new Error(`This browser's copy of ${title} is damaged. Load the file again.`);
   }
