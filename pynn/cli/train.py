@@ -7,6 +7,7 @@ import sys
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl
 
 from tqdm import tqdm
@@ -21,6 +22,8 @@ from pynn.initial import INITS
 from pynn.losses import LOSSES
 from pynn.modelfile import Saved
 from pynn.optim import OPTIMIZERS
+from pynn.parsing import choice
+from pynn.presets import PRESETS
 from pynn.recipe import Recipe
 from pynn.schedules import SCHEDULES
 from pynn.training import Run
@@ -50,10 +53,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--out", type=Path, help="the model's file (default: model.npz, or model-2.npz…)"
     )
     parser.add_argument("--curves", type=Path, metavar="CSV", help="write the learning curves here")
-    group = parser.add_argument_group("recipe", "These override the link.")
+    group = parser.add_argument_group(
+        "recipe", "A flag overrides the link, and the link the preset."
+    )
+    group.add_argument("--preset", help=f"start from one of {', '.join(PRESETS)}")
     for name, meaning in SETTINGS.items():
         group.add_argument(f"--{name}", help=meaning)
     files.add_data_flags(parser)
+
+
+def _settings(args: argparse.Namespace) -> dict[str, Any]:
+    """Those that were given; the rest take their defaults, which may depend on these."""
+    settings = asdict(PRESETS[choice(args.preset, "preset", PRESETS)].recipe) if args.preset else {}
+    linked = asdict(Recipe.parse(args.recipe))
+    in_link = {name.strip().lower() for name, _ in parse_qsl(args.recipe.rpartition("?")[2])}
+    settings |= {name: value for name, value in linked.items() if name in in_link}
+    return settings | {name: getattr(args, name) for name in SETTINGS if getattr(args, name)}
 
 
 def _free_name() -> Path:
@@ -87,11 +102,8 @@ def _train(run: Run, test: Dataset, curves: list[tuple[object, ...]], points: in
 
 
 def run(args: argparse.Namespace) -> int:
-    linked = Recipe.parse(args.recipe)
-    in_link = {name.lower() for name, _ in parse_qsl(args.recipe.rpartition("?")[2])}
-    settings = {name: value for name, value in asdict(linked).items() if name in in_link}
-    settings |= {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
-    source = files.find_source(args, linked.data)
+    settings = _settings(args)
+    source = files.find_source(args, settings.get("data", Recipe.data))
     # The recipe goes into the model's file, which should not give away this computer's folders.
     names = (Path(name).name if Path(name).is_absolute() else name for name in source.files)
     recipe = Recipe.of(settings | {"data": str(replace(source, files=tuple(names)))})

@@ -52,6 +52,10 @@ def _few_values(column: Array) -> bool:
     return _whole(column) and 2 <= _distinct(column) <= min(30, max(2, len(column) // 2))
 
 
+def _could_be_labels(column: Array) -> bool:
+    return _is_text(column) or _whole(column) or _distinct(column) <= 20
+
+
 def _names_rows(table: Table, index: int) -> bool:
     """Whether the column only tells the rows apart. A network must not learn from that."""
     column, rows = table.column(index), len(table.block)
@@ -151,12 +155,12 @@ def _choose_label(table: Table, columns: list[int], decisions: Decisions) -> int
         decisions.answers["label"] = answer_for(likely[0] if likely else None)
     else:
         likely, sure = _likely_labels(table, columns)
-    others = columns if len(columns) <= 40 else [columns[0], columns[-1]]
+    some = columns if len(columns) <= 40 else [columns[0], columns[-1]]
+    others = [i for i in some if _could_be_labels(table.column(i)[:1000])]
     offered = {answer_for(index): described(index) for index in [*likely[:40], *others]}
     evident = answer_for(likely[0] if likely else None) if sure and len(likely) < 2 else None
     text = f"Which column of {table.name} holds the labels?"
-    options = {"none": "None: predict them"} if len(offered) > 7 else {}
-    options = dict(list(offered.items())[:7]) | options | offered | {"none": "None: predict them"}
+    options = offered | {"none": "None: predict them"}
     return _answered(table, columns, decisions.decide("label", text, options, evident))
 
 

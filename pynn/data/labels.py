@@ -31,12 +31,12 @@ def _natural(name: str) -> tuple[float, list[str], str]:
     )
 
 
-def _numbered(names: list[str], digit_shaped: bool) -> list[str] | None:
+def _numbered(names: list[str], digit_shaped: bool, samples: int) -> list[str] | None:
     """0, 1, 2… up to the highest label, where the labels look like that with some absent."""
     if not names or not all(re.fullmatch(r"0|[1-9][0-9]{0,2}", name) for name in names):
         return None
     low, top = int(names[0]), int(names[-1])
-    from_one = low == 1 and top == len(names) != 9
+    from_one = low == 1 and top == len(names) != 9 and samples >= 20
     if (digit_shaped and top <= 9 and not from_one) or (low == 0 and top < 2 * len(names)):
         return [str(label) for label in range(top + 1)]
     return None
@@ -75,7 +75,7 @@ def to_classes(
     names = {label: normalize("NFC", as_text(label)) for label in distinct}
     spelling = _spellings(sorted(set(names.values()), key=_natural), decisions)
     classes = list(dict.fromkeys(spelling.values()))
-    classes = _numbered(classes, digit_shaped) or classes
+    classes = _numbered(classes, digit_shaped, sum(map(len, columns))) or classes
     places = {name: place for place, name in enumerate(classes)}
     codes = {label: places[spelling[name]] for label, name in names.items()}
     return [np.fromiter(map(codes.__getitem__, c), np.int32) for c in written], tuple(classes)

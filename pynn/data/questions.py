@@ -37,7 +37,8 @@ class Question(PynnError):
         super().__init__(self.worded(lambda key, value: f"{key}={value!r}"))
 
     def worded(self, write: Callable[[str, str], str]) -> str:
-        ways = [write(self.asked.key, value) for value, _ in self.asked.options[:8]]
+        options = self.asked.options
+        ways = [write(self.asked.key, value) for value, _ in (*options[:-1][:6], options[-1])]
         return f"{self.asked.text} Answer with {' or '.join(ways)}."
 
 

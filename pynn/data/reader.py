@@ -14,6 +14,7 @@ from pynn.data.delimited import Table, read_table
 from pynn.data.files import File, Unpacker
 from pynn.data.idx import read_idx
 from pynn.data.pairing import Content, pair
+from pynn.data.parts import Part
 from pynn.data.pictures import decode_picture
 from pynn.data.questions import Decisions, listed
 from pynn.dataset import Dataset
@@ -50,6 +51,7 @@ class Reader:
         self._contents: dict[str, Content] = {}
         self._pictures: dict[str, Array] = {}
         self._picture_bytes = 0
+        self._last: tuple[dict[str, str], list[Part], list[str], Decisions] | None = None
 
     def add_picture(self, pixels: Array) -> None:
         """The next image file, as Pillow or the browser decoded it."""
@@ -65,7 +67,16 @@ class Reader:
 
     def read(self, answers: Mapping[str, str], progress: Progress = lambda share: None) -> Loaded:
         """The data set; or a `Question`, where the files and these answers leave something open."""
+        key = {name: value for name, value in answers.items() if name != "transpose"}
+        if self._last is None or self._last[0] != key:  # framing handwriting again would be slow
+            decisions = Decisions(answers)
+            self._last = key, *self._parts(decisions, progress), decisions
+        _, parts, class_names, earlier = self._last
         decisions = Decisions(answers)
+        decisions.made, decisions.notes = dict(earlier.made), list(earlier.notes)
+        return assemble(parts, class_names, decisions)
+
+    def _parts(self, decisions: Decisions, progress: Progress) -> tuple[list[Part], list[str]]:
         self._parse(decisions, progress)
         decisions.notes = list(self._notes)
         decisions.made.clear()  # the files are parsed now, so those answers cannot be changed
@@ -85,7 +96,7 @@ class Reader:
             parts, class_names = pair(contents, decisions)
         if left_out:
             decisions.notes.append(f"Left out: {listed(left_out)}.")
-        return assemble(parts, class_names, decisions)
+        return parts, class_names
 
     def _parse(self, decisions: Decisions, progress: Progress) -> None:
         total, done = sum(file.size for file in self._unparsed), 0

@@ -48,6 +48,11 @@ def test_a_link_and_flags_give_the_recipes_run(command):
     assert f"accuracy {float(last['test_accuracy']):.2%}" in command("eval", "model.npz")
 
 
+def test_a_preset_is_a_starting_point(command):
+    out = command("train", "--preset", "Quick", *QUICK)
+    assert "net=dense:2&data=xor&loss=cross-entropy&optimizer=adam" in out
+
+
 def test_own_data_trains_and_the_exported_script_repeats_it(command):
     out = command("train", "--data", "flowers.csv", "--epochs", "40", "-o", "a.npz")
     assert "3 classes; 48 samples to train on and 12 to test on" in out

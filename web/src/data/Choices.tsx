@@ -1,6 +1,6 @@
 // What the reader asks, and what it decided but the user may change.
 
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { DataChoice } from "../python/api";
 import type { Answers } from "./state";
 
@@ -41,15 +41,19 @@ const TITLES: Record<string, string> = {
 interface ChoicesProps {
   choices: DataChoice[];
   answers: Answers;
-  onChange: (answers: Answers) => void;
+  onChange: (answers: Answers) => Promise<void>;
 }
 
 export function Choices({ choices, answers, onChange }: ChoicesProps) {
+  // A control shows what was wished for while the files are read again, and then what came of it.
+  const [wished, setWished] = useState<Answers>({});
+
   function change(key: string, value: string) {
     const next = { ...answers, [key]: value };
     if (key === "label") delete next.shape; // a row may now have another length
     if (next.transpose === "no") delete next.transpose;
-    onChange(next);
+    setWished({ [key]: value });
+    onChange(next).then(() => setWished({}));
   }
 
   const open = choices.filter(({ options }) => options.length > 1);
@@ -60,7 +64,7 @@ export function Choices({ choices, answers, onChange }: ChoicesProps) {
           <label key={key} class="data-switch">
             <input
               type="checkbox"
-              checked={chosen === "yes"}
+              checked={(wished[key] ?? chosen) === "yes"}
               onChange={({ currentTarget }) => change(key, currentTarget.checked ? "yes" : "no")}
             />
             Transpose (for EMNIST)
@@ -69,7 +73,7 @@ export function Choices({ choices, answers, onChange }: ChoicesProps) {
           <label key={key} class="field">
             {TITLES[key] ?? text}
             <select
-              value={chosen ?? ""}
+              value={wished[key] ?? chosen ?? ""}
               onChange={({ currentTarget }) => change(key, currentTarget.value)}
             >
               {options.map(([value, words]) => (

@@ -7,22 +7,17 @@ import { Icon } from "../ui/Icon";
 import { Choices, Question } from "./Choices";
 import { checksumOf, dataTitle } from "./names";
 import { type OfferedModel, Predict } from "./Predict";
-import { Preview, summary, totals } from "./Preview";
-import { type Answers, asked, failure, load, shown, working } from "./state";
-import { dropped, findUpload, forget, kept, picked, refreshKept, type Upload } from "./uploads";
-
-export interface OwnDataFacts {
-  name: string;
-  shape: number[];
-  classes: string[];
-  train: number;
-  test: number;
-}
+import { Preview, summary } from "./Preview";
+import { type Answers, arriving, asked, failure, load, shown, working } from "./state";
+import { dropped, findUpload, forget, kept, picked, refreshKept } from "./uploads";
 
 interface Props {
   /** The recipe's `data`. */
   current: string;
-  onUse: (data: OwnDataFacts) => void;
+  /** Labelled data is ready; a recipe's `data` calls it by this name. */
+  onUse: (data: { name: string }) => unknown;
+  /** The user wants to start training on the data that is in use. */
+  onTrain?: () => void;
   /** The user's models, for predicting unlabelled data. */
   models?: () => OfferedModel[];
 }
@@ -30,15 +25,18 @@ interface Props {
 const size = (bytes: number) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(bytes / 1e6)} MB`;
 
-export function OwnData({ current, onUse, models }: Props) {
+export function OwnData({ current, onUse, onTrain, models }: Props) {
   const [dragging, setDragging] = useState(false);
   useEffect(() => void refreshKept(), []);
 
-  async function open(upload: Upload | Promise<Upload>, given: Answers | string = current) {
-    const preview = await load(upload, given);
-    if (!preview) return;
-    const { name, shape, classes } = preview;
-    onUse({ name, shape, classes: classes.map((each) => each.name), ...totals(preview) });
+  async function open(upload: Parameters<typeof load>[0], given: Answers | string = current) {
+    arriving.value++;
+    try {
+      const preview = await load(upload, given);
+      if (preview) await onUse({ name: preview.name });
+    } finally {
+      arriving.value--;
+    }
   }
 
   function remove(name: string) {
@@ -95,7 +93,7 @@ export function OwnData({ current, onUse, models }: Props) {
               <button
                 type="button"
                 aria-pressed={checksumOf(name) === checksumOf(current)}
-                onClick={() => open(findUpload(name), name)}
+                onClick={() => open(() => findUpload(name), name)}
               >
                 <span>{dataTitle(name)}</span>
                 <small>{size(bytes)}</small>
@@ -147,6 +145,22 @@ export function OwnData({ current, onUse, models }: Props) {
             onChange={(answers) => open(data.upload, answers)}
           />
           <Preview preview={data.preview} />
+          {onTrain && data.preview.trainable && (
+            <div class="row">
+              <button
+                type="button"
+                class="primary"
+                disabled={arriving.value > 0}
+                onClick={async () => {
+                  if (data.preview.name !== current) await open(data.upload, data.answers);
+                  if (!failure.peek()) onTrain();
+                }}
+              >
+                <Icon name="play" />
+                Train on this data
+              </button>
+            </div>
+          )}
           {data.preview.unlabelled > 0 && (
             <Predict key={data.preview.name} preview={data.preview} offered={models?.() ?? []} />
           )}

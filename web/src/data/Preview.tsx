@@ -8,7 +8,7 @@ import { count, shape } from "../ui/format";
 
 const MOST_CLASSES = 200;
 
-export const totals = ({ classes }: DataPreview) => ({
+const totals = ({ classes }: DataPreview) => ({
   train: classes.reduce((sum, each) => sum + each.train, 0),
   test: classes.reduce((sum, each) => sum + each.test, 0),
 });

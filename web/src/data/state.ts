@@ -19,6 +19,8 @@ export const shown = signal<(Attempt & { preview: DataPreview }) | null>(null);
 export const asked = signal<(Attempt & { question: DataChoice }) | null>(null);
 export const predictions = signal<DataPredictions | null>(null);
 export const working = signal<{ doing: string; share: number; cancel(): void } | null>(null);
+/** How many of the user's uploads are on their way to becoming the run's data. */
+export const arriving = signal(0);
 export const failure = signal("");
 
 let queue: Promise<unknown> = Promise.resolve();
@@ -66,10 +68,11 @@ function show(attempt: Attempt, preview: DataPreview): void {
 }
 
 /** Resolves to the data if it is ready to train on. What was there before stays until then. */
-export function load(upload: Upload | Promise<Upload>, given: Answers | string) {
+export function load(upload: Upload | (() => Promise<Upload>), given: Answers | string) {
   asked.value = null;
   return act(async (report) => {
-    const { question, preview, ...attempt } = await read(await upload, given, report);
+    const files = typeof upload === "function" ? await upload() : upload;
+    const { question, preview, ...attempt } = await read(files, given, report);
     asked.value = question && { ...attempt, question };
     if (!preview) return undefined;
     show(attempt, preview);

@@ -45,10 +45,11 @@ async function filesIn(entry: FileSystemEntry): Promise<[string, File][]> {
   }
 }
 
-export async function dropped({ items, files }: DataTransfer): Promise<Upload> {
+/** A drop has to be taken hold of during its event, but can be gone through later. */
+export function dropped({ items, files }: DataTransfer): Upload | (() => Promise<Upload>) {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return picked([...files]);
-  return uploadOf((await Promise.all(entries.map(filesIn))).flat());
+  return async () => uploadOf((await Promise.all(entries.map(filesIn))).flat());
 }
 
 // Both are by checksum. They are apart so that a changed answer does not write the files again.
