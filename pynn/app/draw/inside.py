@@ -156,10 +156,12 @@ def network(
     with np.errstate(all="ignore"):
         for index, block in enumerate(found):
             shares = net.probabilities(record.logits)[0] if block is found[-1] else None
-            weight = block.importance() if shares is None else shares
+            weight = block.importance() if shares is None else shares.copy()
+            if shares is not None:
+                weight[label] = np.inf
             if chosen and chosen["layer"] == index:
                 detail = _lit_neuron(block, chosen)
-                weight = np.where(np.arange(block.units) == chosen["unit"], np.inf, weight)
+                weight[chosen["unit"]] = np.inf
             if opened and opened["layer"] == index:
                 units = np.arange(block.units)[opened["page"] * PAGE :][:PAGE]
             else:

@@ -1,6 +1,8 @@
 import "./draw.css";
+import { useLayoutEffect } from "preact/hooks";
 import { models } from "../python/models";
 import { useAnswer } from "../python/useAnswer";
+import { navigate, route } from "../shell/route";
 import { Alert } from "../ui/Alert";
 import { Digits } from "./Digits";
 import { Input } from "./Input";
@@ -27,7 +29,18 @@ function ModelChoice() {
   );
 }
 
+/** A link such as `#/draw?model=mlp` chooses the model once, and leaves later choices alone. */
+function useLinkedModel(): void {
+  const linked = new URLSearchParams(route.value.query).get("model");
+  useLayoutEffect(() => {
+    if (!linked) return;
+    chosenId.value = linked;
+    navigate("#/draw", { replace: true });
+  }, [linked]);
+}
+
 export function Draw() {
+  useLinkedModel();
   const held = useHeldModel();
   const model = held.value;
   const { reading, error, busy } = useReading(model);
