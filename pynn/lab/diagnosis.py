@@ -1,0 +1,114 @@
+"""From wrong numbers to the slip that would give them."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from pynn.gradcheck import relative_error
+from pynn.lab.calling import Case
+from pynn.lab.specs import Spec
+from pynn.lab.verdict import Slip
+from pynn.linalg import Array
+
+TOLERANCE = 1e-4
+"""As a share of the largest entry. It allows for float32, and for an ε inside a logarithm."""
+
+SIGN = Slip("sign", "The sign is wrong: every entry is negated.")
+TRANSPOSED = Slip("transpose", "It is transposed: rows and columns have changed places.")
+NOT_FINITE = Slip(
+    "not finite",
+    "It holds NaN or infinity. Look for 0/0, the logarithm or root of a negative, or an overflow.",
+)
+
+Answers: TypeAlias = Sequence[tuple[Case, Array]]
+Guess: TypeAlias = Callable[[int], Array]
+"""A possible answer to the case with this index."""
+
+
+def fitted(actual: Array, expected: Array) -> Array:
+    """An answer without the leading axes of length 1 that `keepdims` leaves on a sum."""
+    spare = expected.ndim < 2 and actual.shape[-1:] in (expected.shape, (1,))
+    return actual.reshape(expected.shape) if spare and actual.size == expected.size else actual
+
+
+def agrees(actual: Array, expected: Array) -> bool:
+    actual = fitted(actual, expected)
+    return actual.shape == expected.shape and relative_error(actual, expected) <= TOLERANCE
+
+
+def _alike(a: Array, b: Array) -> bool:
+    return agrees(a.squeeze(), b.squeeze())
+
+
+def _guesses(spec: Spec, output: int, cases: Sequence[Case]) -> Iterator[tuple[list[Slip], Guess]]:
+    """The right answer and the usual wrong ones, to this output and then to each of the others."""
+    names = [each.name for each in spec.outputs]
+    others = [] if spec.through else [k for k in range(len(names)) if k != output]
+    for k in [output, *others]:
+        text = (
+            f"This is what `{names[k]}` should hold. Return them in the order {', '.join(names)}."
+        )
+        order = [Slip("order", text)] * (k != output)
+        yield order, lambda i, k=k: cases[i].expected[k]  # type: ignore[misc]
+        for wrong in spec.outputs[k].mistakes:
+            formula = functools.cache(lambda i, f=wrong.formula: np.asarray(f(cases[i].args)))
+            yield [*order, *wrong.slips], formula
+
+
+def _scalings(spec: Spec, answers: Answers, guess: Guess) -> list[Slip] | None:
+    """The sign and factor that turn a guess into every answer, or None if there are none."""
+    ratios = []
+    for index, (case, actual) in enumerate(answers):
+        guessed = guess(index)
+        if guessed.squeeze().shape != actual.squeeze().shape:
+            return None
+        size = float((guessed * guessed).sum())
+        ratio = float(np.vdot(guessed, actual)) / size if size else 1.0
+        if not ratio or not _alike(actual / ratio, guessed):
+            return None
+        if size:
+            ratios.append((case, ratio))
+    if len({ratio < 0 for _, ratio in ratios}) != 1:
+        return None
+    sign, first = [SIGN] * (ratios[0][1] < 0), abs(ratios[0][1])
+
+    def fits(factor: Callable[..., float]) -> bool:
+        return all(abs(abs(r) / factor(case.args) - 1) < 10 * TOLERANCE for case, r in ratios)
+
+    if fits(lambda _: 1):
+        return sign
+    for scale in spec.scales:
+        if fits(scale.formula):
+            return [*scale.slips, *sign]
+    if len(ratios) > 1 and fits(lambda _: first):
+        return [Slip("factor", f"Every entry is {first:.4g} times what it should be."), *sign]
+    return None
+
+
+def _explanations(spec: Spec, output: int, answers: Answers) -> Iterator[list[Slip]]:
+    for slips, guess in _guesses(spec, output, [case for case, _ in answers]):
+        for turn, turned in (([], guess), ([TRANSPOSED], lambda i, g=guess: g(i).T)):
+            try:
+                scalings = _scalings(spec, answers, turned)
+            except (ValueError, IndexError):  # this mistake does not even run on these shapes
+                break
+            if scalings is not None:
+                yield [*slips, *turn, *scalings]
+
+
+def diagnose(spec: Spec, output: int, answers: Answers) -> list[Slip]:
+    """The fewest slips that account for the answers to all of the cases at once."""
+    if not all(np.isfinite(actual).all() for _, actual in answers):
+        return [NOT_FINITE]
+    if not any(actual.any() for _, actual in answers):
+        return [Slip("zeros", spec.outputs[output].if_zero)]
+    if slips := min(_explanations(spec, output, answers), key=len, default=None):
+        return slips
+    pairs = [(actual, case.expected[output]) for case, actual in answers]
+    if all(agrees(actual.ravel(), expected.ravel()) for actual, expected in pairs):
+        return [Slip("shape", "The numbers are right; only the shape is not.")]
+    if all(agrees(actual, np.trunc(expected)) for actual, expected in pairs):
+        return [Slip("integers", "The fractions are cut off, as in an array of integers.")]
+    return []

@@ -1,0 +1,116 @@
+"""A network made of a student's own functions, trained on digits."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from pynn.dataset import Dataset, as_inputs
+from pynn.errors import PynnError
+from pynn.initial import glorot
+from pynn.lab import reference
+from pynn.lab.cells import Cell, home
+from pynn.lab.products import Products
+from pynn.lab.program import Program
+from pynn.lab.slips.loop import unpacked
+from pynn.layers import Dense, ReLU
+from pynn.linalg import Array
+from pynn.network import Network
+
+BATCH = 64
+EXAMS = 24
+"""How often in a run it is tested, on every tenth test digit. The last test takes them all."""
+
+_FAST = Products(narrow=True)
+
+
+class Reading(NamedTuple):
+    kind: Literal["loss", "accuracy", "busy"]
+    value: float = 0.0
+
+
+def in_float32(function: Callable[..., Any], *args: Any) -> Any:
+    """A call's results as float32 arrays, though they came as lists or in float64."""
+    result = function(*args)
+    if isinstance(result, tuple):
+        return tuple(np.asarray(each, np.float32) for each in result)
+    return np.asarray(result, np.float32)
+
+
+def _several(function: Callable[..., Any], *args: Any) -> Any:
+    """For a function whose results may come in a list, and its last with `keepdims`."""
+    *results, last = in_float32(lambda: tuple(function(*args)))
+    return *results, last.reshape(-1) if len(results) == 2 else last
+
+
+class OwnNetwork:
+    """Dense, ReLU, dense. Whatever the student has not written yet, pynn's own part does."""
+
+    def __init__(self, cells: Sequence[Cell], data: Dataset, hidden: int, lr: float, epochs: int):
+        self.program = Program(cells, fast=_FAST)
+        self.data, self.lr, self.epochs = data, lr, epochs
+        self.steps, self.total_steps = 0, epochs * math.ceil(len(data) / BATCH)
+        self._rng = np.random.default_rng(0)
+        first = Dense(math.prod(data.shape), hidden, rng=self._rng)
+        second = Dense(hidden, len(data.classes), rng=self._rng, init=glorot)
+        self.params: Sequence[Array] = [*first.params.values(), *second.params.values()]
+        self._parts = dict(reference.PARTS)
+
+    def _loop(self) -> Callable[..., Any]:
+        cells = self.program.cells
+        for name in self._parts:
+            if home(cells, name):
+                tidy = _several if name in ("cross_entropy", "dense_backward") else in_float32
+                self._parts[name] = functools.partial(tidy, self.program.function(name))
+        if (cell := home(cells, "training_loop")) is None:
+            return functools.partial(reference.training_loop, parts=self._parts)
+        lent = {name: part for name, part in self._parts.items() if name not in cell.names.defined}
+        return Program(cells, lent, _FAST).function("training_loop")
+
+    def _batches(self) -> Iterator[tuple[Array, Array]]:
+        for _ in range(self.epochs):
+            order = self._rng.permutation(len(self.data))
+            for start in range(0, len(order), BATCH):
+                batch = self.data.take(order[start : start + BATCH])
+                yield as_inputs(batch.values).reshape(len(batch), -1), batch.known_labels
+
+    def train(self) -> Iterator[Reading]:
+        """Runs the student's code, so take its steps inside `contained`."""
+        test = self.data.test or self.data
+        every = math.ceil(self.total_steps / EXAMS)
+        for step in self._loop()(tuple(self.params), self._batches(), self.lr) or [None]:
+            loss, params = unpacked(step)
+            self.steps += 1
+            if loss.ndim or not np.isfinite(loss):
+                raise PynnError(
+                    f"At step {self.steps} the loss is not a finite number. Check the exercises; "
+                    "if they all pass, lower the learning rate."
+                )
+            self.params = params
+            yield Reading("loss", float(loss))
+            if self.steps % every == 0 and self.steps < self.total_steps:
+                yield from self._exam(test.take(slice(None, None, 10)))
+        yield from self._exam(test)
+
+    def _exam(self, test: Dataset) -> Iterator[Reading]:
+        right = 0
+        for start in range(0, len(test), 4 * BATCH):
+            chunk = test.take(slice(start, start + 4 * BATCH))
+            right += int((self.logits(chunk.values).argmax(axis=1) == chunk.labels).sum())
+            yield Reading("busy")
+        yield Reading("accuracy", right / len(test))
+
+    def logits(self, images: Array) -> Array:
+        x = as_inputs(images).reshape(len(images), -1)
+        return reference.forward(self.params, x, self._parts)[2]
+
+    def probabilities(self, images: Array) -> Array:
+        return self._parts["softmax"](self.logits(images))
+
+    def as_network(self) -> Network:
+        """The same weights in pynn's own layers."""
+        W1, b1, W2, b2 = (w.astype(np.float32) for w in self.params)
+        layers = reference.dense(W1, b1.ravel()), ReLU(), reference.dense(W2, b2.ravel())
+        return Network(*layers, input_shape=self.data.shape, classes=self.data.classes)
