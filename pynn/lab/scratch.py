@@ -109,7 +109,9 @@ def run(cells: Sequence[Cell], sink: Callable[[ScratchOutput], object]) -> Fault
         """A matrix as a picture, or a stack of them. Rows of 784 are taken for digits."""
         add(lambda: pictures(array, str(title)[:200]))
 
-    def plot(*ys: ArrayLike, x: ArrayLike | None = None, title: str = "", **named: ArrayLike) -> None:
+    def plot(
+        *ys: ArrayLike, x: ArrayLike | None = None, title: str = "", **named: ArrayLike
+    ) -> None:
         """Lists of numbers as curves: `plot(y)`, `plot(y, x=x)` or `plot(train=a, test=b)`."""
         unnamed = {f"curve {count}": y for count, y in enumerate(ys, 1)}
         add(lambda: curves(unnamed | named, x, str(title)[:200]))

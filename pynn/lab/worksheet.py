@@ -75,7 +75,7 @@ def loss_after(given: Numbers, loss: str) -> float:
 
 
 def _instructive(given: Numbers, loss: str) -> bool:
-    """Small outputs, no kink, a ReLU both open and shut, no needless zeros, and a step that helps."""
+    """Small outputs, no kink, ReLUs open and shut, no needless zeros, and a step that helps."""
     z, _, y = reference.forward([given[name] for name in PARAMS], given["x"])
     open_ = (z > 0).sum(axis=1)
     if not (z.all() and (2 * open_ >= z.shape[1]).all() and (open_ < z.shape[1]).all()):
@@ -85,7 +85,7 @@ def _instructive(given: Numbers, loss: str) -> bool:
     found = solve(given, loss)
     if min(abs(found["G"]).min(), abs(found["dh"]).min()) < 0.04:
         return False
-    return loss_after(given, loss) < found["L"] - 0.001
+    return loss_after(given, loss) < float(found["L"]) - 0.001
 
 
 def draw(sheet: SheetChoice) -> Numbers:

@@ -1,1 +1,1 @@
-"""The Lab's requests. `work` and `sheets` run nobody's code; the rest are for the Lab's own worker."""
+"""The Lab's requests. `work` and `sheets` run no one's code; the rest are for its own worker."""

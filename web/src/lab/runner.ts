@@ -1,0 +1,97 @@
+// The worker that runs the student's code, and nothing else. It does one job at a time.
+
+import { signal } from "@preact/signals";
+import { provideMnist } from "../python/mnist";
+import { Python } from "../python/worker";
+import { messageOf } from "../ui/Alert";
+
+const MEMORY_LIMIT = 2 ** 30;
+/** A heap never shrinks, so a worker that has grown past this is replaced after its job. */
+const BLOATED = 200e6;
+/** Training answers within this long, and so can be stopped with its network intact. */
+const GRACE_MS = 150;
+
+export const lab = new Python({ memoryLimit: MEMORY_LIMIT });
+
+export interface Job {
+  name: string;
+  stage: "starting" | "loading MNIST" | "running";
+}
+
+export const job = signal<Job | null>(null);
+/** How each job last ended, where that was not by finishing. */
+export const endings = signal<Record<string, { stopped?: boolean; error?: string }>>({});
+const outstanding = signal<Promise<unknown>[]>([]);
+let turn = {};
+
+export const canStop = () => job.value !== null || outstanding.value.length > 0;
+
+/** Calls a request that runs the student's code, and so may never answer. */
+export const ask: Python["call"] = (name, args, onEvent) => {
+  const answer = lab.call(name, args, onEvent);
+  const settle = () => {
+    outstanding.value = outstanding.peek().filter((other) => other !== answer);
+  };
+  outstanding.value = [...outstanding.peek(), answer];
+  answer.then(settle, settle);
+  return answer;
+};
+
+/** Starts Python ahead of need. A failure shows in `lab.failure`. */
+export function warmUp(): void {
+  lab.call("lab.run.prepare", {}).catch(() => {});
+}
+
+function end(name: string, ending: (typeof endings.value)[string]): void {
+  endings.value = { ...endings.value, [name]: ending };
+}
+
+export async function stop(): Promise<void> {
+  turn = {};
+  if (job.value) end(job.value.name, { stopped: true });
+  job.value = null;
+  const waiting = outstanding.peek();
+  if (!waiting.length) return;
+  const grace = new Promise((resolve) => setTimeout(resolve, GRACE_MS));
+  await Promise.race([Promise.allSettled(waiting), grace]);
+  if (waiting.some((answer) => outstanding.peek().includes(answer))) {
+    lab.stop();
+    warmUp();
+  }
+}
+
+/** Stops what is running, and does this. `wanted` turns false once it is stopped in its turn. */
+export async function run(
+  name: string,
+  needsMnist: boolean,
+  action: (wanted: () => boolean) => Promise<void>,
+): Promise<void> {
+  const stopping = stop();
+  const mine = turn;
+  const wanted = () => turn === mine;
+  const reach = (stage: Job["stage"]) => {
+    if (wanted()) job.value = { name, stage };
+    return wanted();
+  };
+  end(name, {});
+  reach("starting");
+  try {
+    await stopping;
+    await lab.start();
+    if (needsMnist && reach("loading MNIST")) await provideMnist(lab);
+    if (reach("running")) await action(wanted);
+  } catch (error) {
+    if (wanted() && lab.state.value !== "failed") end(name, { error: messageOf(error) });
+  }
+  if (!wanted()) return;
+  job.value = null;
+  if (lab.heap > BLOATED) lab.stop();
+  if (lab.state.value === "idle") warmUp();
+}
+
+/** MNIST takes a download and much memory, so it is provided only to code that names it. */
+export function namesMnist(work: Record<string, string>, running: string): boolean {
+  return Object.entries(work).some(
+    ([name, code]) => (name !== "scratch" || running === name) && /^[^#\n]*mnist/m.test(code),
+  );
+}
