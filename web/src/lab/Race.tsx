@@ -2,7 +2,6 @@ import { signal } from "@preact/signals";
 import type { GammaRace } from "../python/api";
 import { Boundary } from "../train/Boundary";
 import { percent } from "../ui/format";
-import { Legend } from "../ui/Picture";
 import { Choice } from "./Choice";
 import { Traceback } from "./Output";
 import { RunBar } from "./RunBar";
@@ -63,19 +62,14 @@ export function Race() {
         {points &&
           entrants.map(({ name, boundary, accuracy, diverged }) => (
             <figure key={name} data-gamma={name} data-value={accuracy}>
-              <Boundary map={boundary} points={points} label={`The boundary learnt by ${name}`} />
               <figcaption>
                 <b>{name}</b> {diverged ? "diverged" : percent(accuracy, 1)}
               </figcaption>
+              <Boundary map={boundary} points={points} />
             </figure>
           ))}
       </div>
-      {entrants.length > 0 && (
-        <p class="row spread note">
-          Accuracy is on points held back from training.
-          <Legend low="class 0" high="class 1" />
-        </p>
-      )}
+      {entrants.length > 0 && <p class="note">Accuracy is on points held back from training.</p>}
       <p class="visually-hidden" role="status">
         {share === 1 && result}
       </p>

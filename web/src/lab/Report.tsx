@@ -1,11 +1,12 @@
 // A verdict: which output is wrong, the likely slip, and expected beside actual.
 
-import type { Finding, Tensor, Verdict } from "../python/api";
+import type { Tensor } from "../python/api";
 import { rows } from "../python/tensor";
 import { number } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Printed, Traceback } from "./Output";
 import { Prose } from "./Prose";
+import type { Finding, Verdict } from "./types";
 
 export const STATUSES: Record<Verdict["status"], { word: string; icon: IconName }> = {
   passed: { word: "Passed", icon: "check" },
@@ -15,9 +16,20 @@ export const STATUSES: Record<Verdict["status"], { word: string; icon: IconName 
 };
 
 const tuple = (shape: number[]) => `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
-const short = (value: number) => number(value, 4).replace(/(\.\d*?)0+$/, "$1").replace(/\.$/, "");
+const short = (value: number) =>
+  number(value, 4)
+    .replace(/(\.\d*?)0+$/, "$1")
+    .replace(/\.$/, "");
 
-function Matrix({ title, tensor, wrong }: { title: string; tensor: Tensor; wrong?: Tensor | null }) {
+function Matrix({
+  title,
+  tensor,
+  wrong,
+}: {
+  title: string;
+  tensor: Tensor;
+  wrong?: Tensor | null;
+}) {
   const columns = tensor.shape[1] ?? 1;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it

@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
 import { Chart } from "../chart/Chart";
-import type { Fault, ScratchOutput, Tensor } from "../python/api";
+import type { ScratchOutput, Tensor } from "../python/api";
 import { extent, rows } from "../python/tensor";
 import { Legend, Picture } from "../ui/Picture";
 import { Printed, Traceback } from "./Output";
 import { ask, namesMnist, run } from "./runner";
+import type { Fault } from "./types";
 import { Workbench } from "./Workbench";
 import { allCode, kept } from "./work";
 
@@ -16,9 +17,9 @@ const isText = (output?: ScratchOutput) => output && !output.pictures && !output
 function runScratch(starter: string): void {
   const work = { scratch: starter, ...allCode() };
   const pieces: ScratchOutput[] = [];
-  let frame = 0;
+  let due = false;
   const show = () => {
-    frame = 0;
+    due = false;
     outputs.value = [...pieces];
   };
   show();
@@ -27,7 +28,8 @@ function runScratch(starter: string): void {
     const { fault } = await ask("lab.run.scratch_page", { work }, (piece: ScratchOutput) => {
       const before = isText(piece) && isText(pieces.at(-1)) ? pieces.pop()?.text : "";
       pieces.push({ ...piece, text: before + piece.text });
-      frame ||= requestAnimationFrame(() => wanted() && show());
+      if (!due) requestAnimationFrame(() => wanted() && show());
+      due = true;
     });
     if (!wanted()) return;
     show();

@@ -78,6 +78,25 @@ function tabKey() {
   ];
 }
 
+/** Typing over coloured text, left to the browser, makes inline styles that the CSP forbids. */
+const typeOver = EditorView.domEventHandlers({
+  beforeinput(event, view) {
+    const [range] = event.getTargetRanges();
+    if (event.inputType !== "insertText" || !event.data || !range || range.collapsed) return false;
+    // A long selection may reach past the lines that are on screen, so the editor's own is surer.
+    const { from, to } = view.state.selection.main.empty
+      ? {
+          from: view.posAtDOM(range.startContainer, range.startOffset),
+          to: view.posAtDOM(range.endContainer, range.endOffset),
+        }
+      : view.state.selection.main;
+    const insert = view.state.toText(event.data);
+    const selection = { anchor: from + insert.length };
+    view.dispatch({ changes: { from, to, insert }, selection, userEvent: "input.type" });
+    return true;
+  },
+});
+
 export interface Options {
   label: string;
   code: string;
@@ -99,7 +118,7 @@ export function createEditor(host: HTMLElement, { label, code, onChange, onRun }
   const extensions = [
     [lineNumbers(), highlightActiveLine(), EditorView.lineWrapping, look, faultyLine],
     [python(), syntaxHighlighting(colours), bracketMatching()],
-    [indentUnit.of("    "), indentOnInput(), history(), tabKey()],
+    [indentUnit.of("    "), indentOnInput(), history(), tabKey(), typeOver],
     keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {
