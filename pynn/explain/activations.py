@@ -111,7 +111,6 @@ STARTS: dict[str, Init] = {
 class StartView:
     """An untrained stack, layer by layer. Sizes are root mean squares."""
 
-    outputs: Array
     signal: list[float]
     gradient: list[float]
     distinct: list[int]
@@ -136,7 +135,6 @@ def first_pass(digit: Pixels, label: int, name: Bend, start: str) -> StartView:
     layers = backpropagate(_untrained(name, start), digit[None], np.array([label])).layers
     sums = layers[: 2 * DEPTH : 2]
     return StartView(
-        np.concatenate([seen.y for seen in sums]),
         [float(np.sqrt(np.mean(seen.y**2))) for seen in sums],
         [float(np.sqrt(np.mean(seen.grads["W"] ** 2))) for seen in sums],
         [len(set(seen.y[0].tolist())) for seen in sums],

@@ -7,8 +7,7 @@ from itertools import islice
 import numpy as np
 
 from pynn.architecture import build
-from pynn.data.toys import EXTENT, toy
-from pynn.evaluation import evaluate
+from pynn.data.toys import toy
 from pynn.explain.neurons import most_active, pictures
 from pynn.explain.source import Excerpt, excerpt
 from pynn.explain.walk.dense import NOTATION, SYMBOLS
@@ -16,11 +15,10 @@ from pynn.gamma import GAMMAS
 from pynn.linalg import Array, Pixels
 from pynn.network import Network
 from pynn.optim import Adam
-from pynn.training import Run
+from pynn.training import Run, Step
 
 NEURONS, POINTS, BATCH, EPOCHS = 4, 200, 50, 75
-STEPS_A_SLICE = 12
-GRID = 48
+STEPS_A_SLICE = 6
 
 
 @dataclass(frozen=True)
@@ -57,38 +55,11 @@ def gamma_view(net: Network, digit: Pixels, name: str) -> GammaView:
     )
 
 
-@dataclass(frozen=True)
-class Plane:
-    done: bool
-    net: str
-    steps: int
-    accuracy: float
-    points: Array
-    labels: Array
-    chances: Array
-    """The probability of class 1 over the plane, with y upwards."""
-    gradient: Array
-    """Of the first layer's weights, in the latest step."""
-
-
-def learn_plane(name: str, data: str, activation: str) -> Iterator[Plane]:
-    """A layer with this Γ, and an activation or "none", learns a 2-D set."""
-    points = toy(data, POINTS)
-    assert points.test is not None
+def learn_plane(name: str, data: str, activation: str) -> Iterator[tuple[Run, Step]]:
+    """A layer with this Γ, and an activation or "none", learns a 2-D set, a slice at a time."""
     bend = "" if activation == "none" else f"{activation},"
     net = build(f"dense:{NEURONS}:{name},{bend}dense:2", (2,), rng=np.random.default_rng(0))
-    run = Run(net, points, optimizer=Adam(0.03), epochs=EPOCHS, batch=BATCH)
-    side = np.linspace(-EXTENT, EXTENT, GRID, dtype=np.float32)
-    grid = np.stack(np.meshgrid(side, side[::-1]), axis=-1).reshape(-1, 2)
+    run = Run(net, toy(data, POINTS), optimizer=Adam(0.03), epochs=EPOCHS, batch=BATCH)
     while not run.done:
         *_, step = islice(run, STEPS_A_SLICE)
-        yield Plane(
-            run.done,
-            net.spec,
-            run.steps,
-            evaluate(net, points.test).accuracy,
-            points.x,
-            points.known_labels,
-            net.probabilities(net(grid))[:, 1].reshape(GRID, GRID),
-            step.layers[0].grads["W"],
-        )
+        yield run, step

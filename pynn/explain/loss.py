@@ -23,7 +23,6 @@ class Scored:
     logits: Array
     powers: Array
     totals: Array
-    log_totals: Array
     probabilities: Array
     targets: Array
     losses: list[float]
@@ -36,7 +35,7 @@ def scored(X: Array, labels: Array) -> Scored:
     each = [cross_entropy(X[[row]], labels[[row]])[0] for row in range(len(X))]
     powers = np.exp(X)
     totals = powers.sum(axis=1)
-    return Scored(X, powers, totals, np.log(totals), softmax(X), one_hot(labels, X), each, loss, G)
+    return Scored(X, powers, totals, softmax(X), one_hot(labels, X), each, loss, G)
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,6 @@ class ProductView:
     neurons: list[int]
     images: Array
     weights: Array
-    biases: Array
     y: Array
     workings: list[list[Working]]
     hidden: Array
@@ -118,7 +117,7 @@ def product(net: Network, digit: Pixels) -> ProductView:
     logits = record.logits[0]
     hidden = record.layers[1].y[0]
     return ProductView(
-        columns, first.x, pictures(W), b, y, workings, hidden, logits, int(logits.argmax())
+        columns, first.x, pictures(W), y, workings, hidden, logits, int(logits.argmax())
     )
 
 

@@ -106,13 +106,18 @@ def _factors(case: Case, n: int, name: str, index: int) -> list[Factor]:
     j = index % seen.y.size
     only_j = (np.arange(seen.y.size) == j).astype(seen.y.dtype)[None]
     local = seen.layer.forward(seen.x)[1](only_j)[1][name].flat[index]
-    last = Factor(r"\dd{\y}{\w}", "how fast the weight moves its neuron", local)
+    last = Factor(r"\dd{\y}{\w}", r"how fast the weight moves its neuron's sum $\y$", local)
     if not (later and isinstance(later[0].layer, Activation)):
-        return [Factor(r"\grad{y}", "how fast the neuron moves the loss", seen.dy[0, j]), last]
+        return [
+            Factor(r"\grad{y}", r"how fast the neuron's sum $\y$ moves the loss", seen.dy[0, j]),
+            last,
+        ]
     bend = slopes(later[0].layer, seen.y)[0, j]
     return [
-        Factor(r"\grad{s}", "how fast the activation moves the loss", later[0].dy[0, j]),
-        Factor(r"\dd{\s}{\y}", "how fast the neuron moves its activation", bend),
+        Factor(
+            r"\grad{s}", r"how fast the neuron's activation $\s$ moves the loss", later[0].dy[0, j]
+        ),
+        Factor(r"\dd{\s}{\y}", r"how fast the neuron's sum $\y$ moves its activation", bend),
         last,
     ]
 

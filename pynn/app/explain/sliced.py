@@ -3,9 +3,12 @@ until a reply is `done`; so the worker is never kept from the pen for long.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pynn.app import models, request
+from pynn.app.train import plane as maps
+from pynn.evaluation import evaluate
 from pynn.explain import descent, filters, gammas
 from pynn.explain import race as rules
 from pynn.linalg import Array
@@ -30,9 +33,31 @@ def surface(first: bool, digit: Array, label: int) -> descent.Surface:
     return _advance("surface", first, lambda: descent.surface(descent.Valley(mlp, digit, label)))
 
 
+@dataclass(frozen=True)
+class GammaPlane:
+    done: bool
+    net: str
+    steps: int
+    accuracy: float
+    points: maps.PlanePoints
+    map: Array
+    gradient: Array
+    """Of the first layer's weights, in the latest step."""
+
+
 @request
-def plane(first: bool, gamma: str, data: str, activation: str) -> gammas.Plane:
-    return _advance("plane", first, lambda: gammas.learn_plane(gamma, data, activation))
+def plane(first: bool, gamma: str, data: str, activation: str) -> GammaPlane:
+    run, step = _advance("plane", first, lambda: gammas.learn_plane(gamma, data, activation))
+    net, points = run.net, run.data
+    return GammaPlane(
+        run.done,
+        net.spec,
+        run.steps,
+        evaluate(net, points.test or points).accuracy,
+        maps.points(points),
+        maps.boundary(net.probabilities(net(maps.grid(points)))),
+        step.layers[0].grads["W"],
+    )
 
 
 @request
