@@ -9,7 +9,7 @@ from tests.site import ROOT
 from tests.unit.data import making
 from tests.unit.data.making import FLOWERS, HEADER, KIND, LABELS, ROWS, SIZES, text
 
-START = "#/train?net=dense:2&data=xor"
+START = "#/train?net=dense:2&data=xor&batch=16&epochs=60"
 MARKUP = "<img src=x onerror=alert(1)>"
 STORE = """async ([key, record]) => {
   const open = indexedDB.open("pynn-data-files");
@@ -118,7 +118,7 @@ def test_zipped_scans_load_and_a_damaged_one_is_named(page):
 
 def test_dropped_rows_without_labels_are_predicted_and_downloaded(page):
     drop = page.evaluate_handle(
-        "text => { const t = new DataTransfer(); t.items.add(new File([text], 'x.csv')); return t }",
+        "s => { const t = new DataTransfer(); t.items.add(new File([s], 'x.csv')); return t }",
         text(ROWS[:5]).decode(),
     )
     page.locator(".data-panel").dispatch_event("drop", {"dataTransfer": drop})
