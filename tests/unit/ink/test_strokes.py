@@ -136,6 +136,29 @@ def test_a_scribble_between_digits_leaves_them_readable():
     assert read_strokes(draw(DIGITS["2"]) + star + draw(DIGITS["6"], 220)).text == "2?6"
 
 
+def test_an_underline_leaves_the_number_readable():
+    assert read_strokes([*write("2618"), [(-10, 122), (330, 126)]]).text == "2618\n?"
+
+
+def test_one_bad_digit_does_not_spoil_a_page():
+    shading = [[(x, 155), (x + 15, 245)] for x in range(0, 45, 2)]
+    lines = read_strokes(write("236\n0985\n470") + shading).text.split("\n")
+    assert lines == ["236", "?985", "470"]
+
+
+def test_hundreds_of_strokes_on_top_of_each_other_are_one_scribble():
+    sticks = np.random.default_rng(0).random((MAX_STROKES, 2, 2))
+    assert read_strokes(sticks).text == "?"
+
+
+@pytest.mark.parametrize("name", "0258")
+def test_a_digit_may_be_drawn_in_pieces_or_gone_over(name):
+    whole = [along(stroke, 2) for stroke in draw(DIGITS[name])]
+    pieces = [piece for stroke in whole for piece in np.array_split(stroke, 3)]
+    assert read_strokes(pieces).text == name
+    assert read_strokes([stroke + n for stroke in whole for n in range(4)]).text == name
+
+
 @pytest.mark.parametrize("blank", [[], [[]], [[], np.zeros((0, 2))]])
 def test_no_ink_is_no_text(blank):
     assert read_strokes(blank).text == ""
