@@ -147,7 +147,9 @@ export function Chart(props: Props) {
           class="quiet"
           aria-label={`PNG of ${title}`}
           disabled={blank}
-          onClick={() => plot.current && downloadPng(plot.current.ctx.canvas, `${title} by ${xLabel}`, lines)}
+          onClick={() =>
+            plot.current && downloadPng(plot.current.ctx.canvas, `${title} by ${xLabel}`, lines)
+          }
         >
           <Icon name="download" />
           PNG

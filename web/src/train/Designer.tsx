@@ -2,12 +2,12 @@ import "./designer.css";
 import { signal } from "@preact/signals";
 import { isOwnData } from "../data";
 import { Alert } from "../ui/Alert";
-import { preset } from "./Presets";
 import { count } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { catalogue, change, current, design, recipe, settings, switchData } from "./bench";
 import { Entry } from "./Entry";
 import { Layers } from "./Layers";
+import { preset } from "./Presets";
 import { dataName, SETTING_NAMES, type Settings, summary, titleOf } from "./settings";
 
 const unfolded = signal(false);
@@ -100,38 +100,38 @@ export function Designer() {
     values && names.map((name) => <Setting key={name} name={name} values={values} />);
   return (
     <>
-<details
-      class="card train-designer"
-      open={unfolded.value}
-      onToggle={({ currentTarget }) => {
-        unfolded.value = currentTarget.open;
-      }}
-    >
-      <summary>
-        <Icon name="right" />
-        <h2>Design</h2>
-        <span class="note">{values && summary(values)}</span>
-      </summary>
-      {values && unfolded.value && (
-        <div class="stack">
-          <Layers net={values.net ?? ""} />
-          <Remarks />
-          <div class="train-settings">
-            {fields("data", "samples", "loss", "optimizer", "lr", "schedule")}
-            {fields("batch", "epochs", "init", "decay", "seed")}
+      <details
+        class="card train-designer"
+        open={unfolded.value}
+        onToggle={({ currentTarget }) => {
+          unfolded.value = currentTarget.open;
+        }}
+      >
+        <summary>
+          <Icon name="right" />
+          <h2>Design</h2>
+          <span class="note">{values && summary(values)}</span>
+        </summary>
+        {values && unfolded.value && (
+          <div class="stack">
+            <Layers net={values.net ?? ""} />
+            <Remarks />
+            <div class="train-settings">
+              {fields("data", "samples", "loss", "optimizer", "lr", "schedule")}
+              {fields("batch", "epochs", "init", "decay", "seed")}
+            </div>
+            <div class="train-wide-settings">
+              <Augmentations chosen={values.augment?.split(",") ?? []} />
+              {fields("net")}
+            </div>
+            <p class="note">
+              {count(parameters)} parameters · {count(steps ?? 0)} steps
+              {memory ? ` · about ${count(Math.ceil(memory / 1e6))} MB of memory` : ""}
+            </p>
           </div>
-          <div class="train-wide-settings">
-            <Augmentations chosen={values.augment?.split(",") ?? []} />
-            {fields("net")}
-          </div>
-          <p class="note">
-            {count(parameters)} parameters · {count(steps ?? 0)} steps
-            {memory ? ` · about ${count(Math.ceil(memory / 1e6))} MB of memory` : ""}
-          </p>
-        </div>
-      )}
-    </details>
-{!unfolded.value && <Remarks />}
-</>
+        )}
+      </details>
+      {!unfolded.value && <Remarks />}
+    </>
   );
 }

@@ -18,7 +18,11 @@ export function Maps() {
               {layer}
               {neurons !== maps.shape[0] && ` (the first ${maps.shape[0]})`}
             </h3>
-            <Tiles pictures={maps} label={`Hidden layer ${depth + 1} over the plane`} name={(index) => `Neuron ${index + 1}`} />
+            <Tiles
+              pictures={maps}
+              label={`Hidden layer ${depth + 1} over the plane`}
+              name={(index) => `Neuron ${index + 1}`}
+            />
           </div>
         ))}
         <p class="note">

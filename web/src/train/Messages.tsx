@@ -58,7 +58,9 @@ export function Onward() {
   return (
     <p class="row train-onward" inert={!ready}>
       <span class="note">With this network:</span>
-      {design.value && readsDigits(design.value) && <a href="#/draw?model=training">draw digits for it</a>}
+      {design.value && readsDigits(design.value) && (
+        <a href="#/draw?model=training">draw digits for it</a>
+      )}
       <a href="#/explain/backward?model=training">follow a gradient back</a>
       <a href="#/explain/update?model=training">update one weight</a>
     </p>

@@ -2,12 +2,22 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Contrast, PresetEntry } from "../python/api";
 import { Alert } from "../ui/Alert";
 import { Icon } from "../ui/Icon";
-import { catalogue, compared, prepare, recipe, slowMotion, sweeping, wantsSlowMotion } from "./bench";
-import { useAction } from "./useAction";
+import {
+  catalogue,
+  compared,
+  prepare,
+  recipe,
+  slowMotion,
+  sweeping,
+  wantsSlowMotion,
+} from "./bench";
 import { dataName, settingsOf } from "./settings";
 import { startSweep } from "./sweeps";
+import { useAction } from "./useAction";
 
-export const preset = computed(() => catalogue.value?.presets.find((p) => p.recipe === recipe.value));
+export const preset = computed(() =>
+  catalogue.value?.presets.find((p) => p.recipe === recipe.value),
+);
 /** The preset whose runs are being compared. Its lesson stays up while its recipe varies. */
 const proving = signal<PresetEntry | undefined>(undefined);
 effect(() => {
@@ -60,7 +70,9 @@ export function Lesson() {
   };
   return (
     <div class="train-lesson">
-      <p>{taught?.lesson ?? "Press play to train it, here in this tab. Design has every setting."}</p>
+      <p>
+        {taught?.lesson ?? "Press play to train it, here in this tab. Design has every setting."}
+      </p>
       {contrast && (
         <button type="button" onClick={() => attempt(() => prove(contrast))}>
           {contrast.label}

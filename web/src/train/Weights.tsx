@@ -61,7 +61,11 @@ export function Weights() {
         )}
       </div>
       {tiles && (
-        <Tiles pictures={tiles} label="Weights" name={(index) => `${unit} ${value.first + index + 1}`} />
+        <Tiles
+          pictures={tiles}
+          label="Weights"
+          name={(index) => `${unit} ${value.first + index + 1}`}
+        />
       )}
       {matrix && (
         <Picture
