@@ -24,7 +24,7 @@ from pynn.recipe import Recipe
 from pynn.training import Step
 
 QUICK_TEST = 1000
-"""How many of the test samples are used until the run ends; then it is all of them."""
+"""The test samples used on the way; half as many in a short run. At its end all are used."""
 TESTING_SHARE = 0.035
 WATCHING_SHARE = 0.02
 SHORTEST_LOOK = 0.1
@@ -58,8 +58,9 @@ class Session:
         self.moment = 0
         """Goes up whenever the page may look at the run again."""
 
+        short = recipe.epochs * len(self.run.data) < 150 * QUICK_TEST
         shuffled = np.random.default_rng(0).permutation(len(self.test))
-        self._quick_rows = np.sort(shuffled[:QUICK_TEST])
+        self._quick_rows = np.sort(shuffled[: QUICK_TEST // 2 if short else QUICK_TEST])
         self._chunk = self.affordable(CHUNK)
         # Most is learnt at the very start, so a few early tests are taken whatever they cost.
         self._milestones = {self.run.total_steps // part for part in (100, 30, 10, 1)}
@@ -105,8 +106,8 @@ class Session:
             arrived = self.ended or self.run.steps >= target
             if arrived and self.settled:
                 break
-            due = until is None and (self._exam is not None or self._exam_is_due)
-            if not self.settled and (arrived or due or self._examined is None):
+            due = self._exam is not None or self._exam_is_due
+            if not self.settled and (arrived or due):
                 self._examine(deadline, timed=until is None)
             else:
                 self._train(deadline, min(target, self._next_milestone))
@@ -114,7 +115,7 @@ class Session:
                 break
         running = until is None and not (self.ended and self.settled)
         self._left_running = perf_counter() if running else None
-        if self.seconds >= self._next_look if running else self.settled:
+        if self.seconds >= self._next_look or (self.settled and not running):
             self.moment += 1
             self._next_look = self.seconds + SHORTEST_LOOK
 

@@ -3,7 +3,7 @@
 import uPlot from "uplot";
 import { count, number } from "../ui/format";
 import { colour } from "../ui/theme";
-import { type Line, look } from "./lines";
+import { type Line, look, nearest } from "./lines";
 
 export interface Axes {
   /** Where the x axis ends, so that it stands still while the lines grow. */
@@ -11,6 +11,8 @@ export interface Axes {
   /** Bounds that the y axis never passes, such as [0, 1] for a share. */
   within?: [number, number];
   log?: boolean;
+  /** Lets a steep start run off the chart, so that the y axis has room for what comes after. */
+  zoom?: boolean;
   /** How a mark on the y axis is written. */
   formatTick?: (value: number) => string;
 }
@@ -30,8 +32,20 @@ export function aligned(lines: Line[], log = false): uPlot.AlignedData {
   return tables.length ? uPlot.join(tables as uPlot.AlignedData[]) : [[]];
 }
 
-function yRange({ log, within }: Axes, min: number | null, max: number | null): uPlot.Range.MinMax {
-  if (min === null || max === null) return log ? [0.01, 1] : (within ?? [0, 1]);
+/** The share of the x axis that `zoom` leaves out of account. */
+const START = 0.04;
+
+function yRange(
+  { log, within, zoom }: Axes,
+  [xs, ...lines]: uPlot.AlignedData,
+): uPlot.Range.MinMax {
+  const first = zoom && xs.length > 1 / START ? nearest(xs, START * (xs[xs.length - 1] ?? 0)) : 0;
+  const values = lines.flatMap((ys) => Array.from(ys).slice(first)).filter((y) => y != null);
+  if (!values.length) return log ? [0.01, 1] : (within ?? [0, 1]);
+  const [min, max] = [
+    values.reduce((a, b) => Math.min(a, b)),
+    values.reduce((a, b) => Math.max(a, b)),
+  ];
   if (log) return [min / 1.25, max * 1.25];
   const margin = Math.max(max - min, Math.abs(max) / 20) * 0.06 || 1;
   const [low, high] = within ?? [min < 0 ? -Infinity : 0, Infinity];
@@ -77,7 +91,7 @@ export function createPlot(
           return [start, Math.max(xs[xs.length - 1] ?? 0, axes().xMax ?? 0) || start + 1];
         },
       },
-      y: { distr: log ? 3 : 1, range: (_, min, max) => yRange(axes(), min, max) },
+      y: { distr: log ? 3 : 1, range: ({ data }) => yRange(axes(), data) },
     },
     axes: [
       {

@@ -3,11 +3,11 @@ import { Swatch } from "../chart/Chart";
 import { Alert } from "../ui/Alert";
 import { duration, percent } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { catalogue, compared } from "./bench";
 import { LossAndAccuracy, SECONDS, STEP } from "./Curves";
 import { downloadCurves } from "./exports";
 import { type KeptRun, keptRuns } from "./kept";
 import { dataName, SETTING_NAMES, type Settings, settingsOf } from "./settings";
+import { catalogue, compared } from "./state";
 import { MAX_RUNS } from "./sweeps";
 import { useAction } from "./useAction";
 

@@ -3,7 +3,7 @@ import { Chart, type Line } from "../chart/Chart";
 import { tick } from "../chart/plot";
 import type { Tensor } from "../python/api";
 import { percent } from "../ui/format";
-import { progress } from "./bench";
+import { progress } from "./state";
 
 /** The first columns of every curve that Python keeps. */
 export const STEP = 0;
@@ -50,7 +50,7 @@ export function LossAndAccuracy({ sources, by = STEP, xMax, of }: Props) {
       x: column(curve, by),
       y: column(curve, index).map(convert),
     }));
-  const shared = { xLabel: by === STEP ? "step" : "second", xMax };
+  const shared = { xLabel: by === STEP ? "step" : "second", xMax, zoom: true };
   const titled = (title: string) => (of ? `${of} ${title.toLowerCase()}` : title);
   const errors = showErrors.value;
   return (

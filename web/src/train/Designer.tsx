@@ -4,11 +4,11 @@ import { isOwnData } from "../data";
 import { Alert } from "../ui/Alert";
 import { count } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { catalogue, change, current, design, recipe, settings, switchData } from "./bench";
+import { change, switchData } from "./bench";
 import { Entry } from "./Entry";
 import { Layers } from "./Layers";
-import { preset } from "./Presets";
 import { dataName, SETTING_NAMES, type Settings, summary, titleOf } from "./settings";
+import { catalogue, current, design, preset, recipe, settings } from "./state";
 
 const unfolded = signal(false);
 /** In this much memory a run still suits a phone. */

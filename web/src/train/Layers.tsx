@@ -1,9 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { count, shape } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
-import { catalogue, change, design } from "./bench";
+import { change } from "./bench";
 import { Entry } from "./Entry";
 import { titleOf } from "./settings";
+import { catalogue, design } from "./state";
 
 /** Each kind's arguments: a name, the value that a new layer has, and whether it may be left out. */
 const KINDS = new Map<string, [name: string, usual: string, optional?: true][]>([

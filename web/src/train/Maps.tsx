@@ -1,8 +1,8 @@
 import { trainer } from "../python/worker";
 import { Legend } from "../ui/Picture";
 import { Boundary } from "./Boundary";
-import { design } from "./bench";
 import { useLook } from "./looking";
+import { design } from "./state";
 import { Tiles } from "./Tiles";
 
 /** For 2-D data: each hidden neuron's own map, and the decision that they add up to. */

@@ -1,11 +1,11 @@
 import { computed } from "@preact/signals";
 import { Alert } from "../ui/Alert";
 import { Icon } from "../ui/Icon";
-import { current, design, notice, progress, state } from "./bench";
 import { downloadModel } from "./exports";
 import { checkpointOf, isStored, keptRuns, storeFault } from "./kept";
 import { readsDigits } from "./offer";
 import { Queue } from "./Sweep";
+import { current, design, notice, progress, state } from "./state";
 
 const failure = computed(() => (state.value === "diverged" && progress.value?.failure) || "");
 const hint = computed(() => progress.value?.hints[0]?.text ?? "");

@@ -4,8 +4,8 @@ import { extent } from "../python/tensor";
 import { trainer } from "../python/worker";
 import { count, number, percent } from "../ui/format";
 import { type Cell, Picture } from "../ui/Picture";
-import { design } from "./bench";
 import { useLook } from "./looking";
+import { design } from "./state";
 
 /** With more classes than this the matrix is a picture and not a table. */
 const MAX_TABLE = 12;

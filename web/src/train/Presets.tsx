@@ -1,23 +1,13 @@
-import { computed, effect, signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { Contrast, PresetEntry } from "../python/api";
 import { Alert } from "../ui/Alert";
 import { Icon } from "../ui/Icon";
-import {
-  catalogue,
-  compared,
-  prepare,
-  recipe,
-  slowMotion,
-  sweeping,
-  wantsSlowMotion,
-} from "./bench";
+import { prepare } from "./bench";
 import { dataName, settingsOf } from "./settings";
+import { catalogue, compared, preset, slowMotion, sweeping, wantsSlowMotion } from "./state";
 import { startSweep } from "./sweeps";
 import { useAction } from "./useAction";
 
-export const preset = computed(() =>
-  catalogue.value?.presets.find((p) => p.recipe === recipe.value),
-);
 /** The preset whose runs are being compared. Its lesson stays up while its recipe varies. */
 const proving = signal<PresetEntry | undefined>(undefined);
 effect(() => {

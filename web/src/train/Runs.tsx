@@ -4,13 +4,14 @@ import { useState } from "preact/hooks";
 import { Alert } from "../ui/Alert";
 import { duration } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
-import { compared, current, discard, reopen, state } from "./bench";
+import { discard, reopen } from "./bench";
 import { result } from "./Compare";
 import { Entry } from "./Entry";
 import { downloadModel } from "./exports";
 import { amend, checkpointOf, isStored, type KeptRun, keptRuns, unreadable } from "./kept";
 import { Sweep } from "./Sweep";
 import { settingsOf, summary } from "./settings";
+import { compared, current, state } from "./state";
 import { useAction } from "./useAction";
 
 const PAGE = 20;

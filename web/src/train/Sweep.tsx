@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Alert } from "../ui/Alert";
-import { canStart, catalogue, queue, settings } from "./bench";
 import { SETTING_NAMES, type Settings } from "./settings";
+import { canStart, catalogue, queue, settings } from "./state";
 import { splitValues, startSweep } from "./sweeps";
 import { useAction } from "./useAction";
 

@@ -4,9 +4,10 @@ import { trainer } from "../python/worker";
 import { Alert } from "../ui/Alert";
 import { bytesOf, FileButton } from "../ui/files";
 import { Icon, type IconName } from "../ui/Icon";
-import { current, openFile, progress, recipe, settings } from "./bench";
+import { openFile } from "./bench";
 import { downloadCurves, downloadModel, downloadPytorch, downloadScript } from "./exports";
 import { keptRuns } from "./kept";
+import { current, progress, recipe, settings } from "./state";
 import { useAction } from "./useAction";
 
 const MAX_MODEL_BYTES = 400e6;

@@ -1,6 +1,6 @@
 import "./train.css";
 import { OwnData } from "../data";
-import { settings, switchData } from "./bench";
+import { switchData } from "./bench";
 import { Compare } from "./Compare";
 import { Curves } from "./Curves";
 import { Designer } from "./Designer";
@@ -8,6 +8,7 @@ import { checkpointOf, keptRuns } from "./kept";
 import { Messages, Onward } from "./Messages";
 import { Lesson, PresetPicker } from "./Presets";
 import { Runs } from "./Runs";
+import { settings } from "./state";
 import { TakeAway } from "./TakeAway";
 import { Controls, Readings } from "./Transport";
 import { Watch } from "./Watch";

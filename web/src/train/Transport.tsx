@@ -3,8 +3,9 @@ import { mnistProgress } from "../python/mnist";
 import { trainer } from "../python/worker";
 import { count, duration, fixed, percent } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
-import { canStart, current, progress, reset, slowMotion, state, unfinished } from "./bench";
-import { slowSecondsLeft } from "./experiment";
+import { reset, unfinished } from "./bench";
+import { slowSecondsLeft } from "./pace";
+import { canStart, current, progress, slowMotion, state } from "./state";
 
 interface ButtonProps {
   icon: IconName;

@@ -1,9 +1,9 @@
 import "./watch.css";
 import { computed, signal } from "@preact/signals";
-import { current, design } from "./bench";
 import { Health } from "./Health";
 import { Maps } from "./Maps";
 import { Mistakes } from "./Mistakes";
+import { current, design } from "./state";
 import { Weights } from "./Weights";
 
 const PANELS = { Map: Maps, Weights, Layers: Health, Mistakes };

@@ -4,8 +4,8 @@ import { trainer } from "../python/worker";
 import { number, shape } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Legend, Picture } from "../ui/Picture";
-import { design } from "./bench";
 import { useLook } from "./looking";
+import { design } from "./state";
 import { Tiles } from "./Tiles";
 
 const PAGE = 50;

@@ -1,49 +1,30 @@
-// The bench: which experiment stands on it, and how that follows the address. All of it lives
-// outside the view, so a run goes on while the user is in another.
+// The bench: which experiment stands on it, and what becomes of the one before.
 
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, effect } from "@preact/signals";
 import { isOwnData } from "../data";
-import type { Catalogue, RunDesign, RunProgress } from "../python/api";
+import type { RunDesign, RunProgress } from "../python/api";
 import { trainer } from "../python/worker";
 import { followAddress, showAddress } from "./address";
-import { Experiment, type Plan, provideData } from "./experiment";
+import { Experiment, type Plan } from "./experiment";
 import * as kept from "./kept";
+import { provideData } from "./loading";
 import { claim, isClaimed } from "./locks";
 import { offer } from "./offer";
 import { changed, type Settings, settingsOf } from "./settings";
-
-/** Up to this many training samples, a run would be over before it could be seen. */
-const FEW_SAMPLES = 2000;
-
-export const catalogue = signal<Catalogue | null>(null);
-export const current = signal<Experiment | null>(null);
-export const progress = computed(() => current.value?.progress.value ?? null);
-export const state = computed(() => current.value?.state.value ?? "idle");
-/** The editor shows these. They stay until the next recipe's are known, so nothing flickers. */
-export const settings = signal<Settings | null>(null);
-export const recipe = signal("");
-export const design = signal<RunDesign | null>(null);
-/** The data set that is known to be in the worker. */
-const loadedData = signal("");
-export const queue = signal<kept.Queued[]>([]);
-/** Whether the run on the bench is one of a sweep. */
-export const sweeping = signal(false);
-export const notice = signal("");
-
-/** The user's own choice, where they have made one. */
-export const wantsSlowMotion = signal<boolean | null>(null);
-export const slowMotion = computed(
-  () => wantsSlowMotion.value ?? (design.value?.samples ?? Infinity) <= FEW_SAMPLES,
-);
-/** The ids of the kept runs that are ticked for comparison. */
-export const compared = signal<string[]>([]);
-
-export const canStart = computed(() => {
-  const experiment = current.value;
-  if (!experiment || experiment.fault.value?.inRecipe) return false;
-  const data = settingsOf(experiment.plan.query).data ?? "mnist";
-  return experiment.progress.value !== null || data === loadedData.value;
-});
+import {
+  catalogue,
+  compared,
+  current,
+  design,
+  loadedData,
+  notice,
+  queue,
+  recipe,
+  settings,
+  slowMotion,
+  state,
+  sweeping,
+} from "./state";
 
 const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
 

@@ -2,17 +2,17 @@
 // line with it, so no order or speed of clicks can confuse it, and a lost worker is just more work.
 
 import { batch, computed, signal } from "@preact/signals";
-import { ensureOwnData, isOwnData } from "../data";
-import type { RecipeReading, RunDesign, RunProgress } from "../python/api";
-import { provideMnist } from "../python/mnist";
+import type { RunProgress } from "../python/api";
 import { trainer, WorkerLost } from "../python/worker";
 import { messageOf } from "../ui/Alert";
 import type { Bytes } from "./kept";
+import { BadRecipe, check, type Findings } from "./loading";
+import { Every, frameTime, nextFrame } from "./pace";
 
-const CHECKPOINT_EVERY_MS = 2000;
-const CHECKPOINT_SHARE = 0.03;
-const FRAME_MS = 30;
-const SLOW_FRAMES = 120;
+const CHECKPOINT_MS = 2000;
+/** A checkpoint larger than this comes less often, in proportion, so that it costs the run little. */
+const CHECKPOINT_BYTES = 10e6;
+/** How many workers in a row may be lost with no checkpoint between them. */
 const RESTARTS = 3;
 
 export interface Plan {
@@ -26,25 +26,12 @@ export interface Plan {
 }
 
 /** What an experiment needs from the bench that it stands on. */
-export interface Host {
+export interface Host extends Required<Findings> {
   slowMotion(): boolean;
-  onRead(reading: RecipeReading): void;
-  onDesign(design: RunDesign): void;
   /** Its weights have changed: at most once a second, and whenever it comes to rest. */
   onLearnt(): void;
   onCheckpoint(content: Bytes, progress: RunProgress): Promise<void>;
   onEnd(): void;
-}
-
-/** How many steps one frame of slow motion takes. */
-const slowStride = (totalSteps: number) => Math.ceil(totalSteps / SLOW_FRAMES) || 1;
-
-export const slowSecondsLeft = ({ steps, total_steps }: RunProgress) =>
-  ((total_steps - steps) / slowStride(total_steps)) * (FRAME_MS / 1000);
-
-export async function provideData(data: string): Promise<void> {
-  if (isOwnData(data)) await ensureOwnData(data);
-  else if (data === "mnist") await provideMnist(trainer);
 }
 
 export class Experiment {
@@ -71,9 +58,14 @@ export class Experiment {
   #stepsOwed = 0;
   #closing = false;
   #loop: Promise<void> | undefined;
-  #saved = "";
-  #nextCheckpoint = 0;
-  #nextOffer = 0;
+  /** Where it last came to rest, and was saved. */
+  #rested = "";
+  #latest: RunProgress | null = null;
+  #saving = false;
+  /** At full speed the page redraws only so often, and leaves the processor to the run. */
+  readonly #redraws = new Every(90);
+  readonly #offers = new Every(1000);
+  readonly #checkpoints = new Every(CHECKPOINT_MS);
   #losses = 0;
 
   constructor(
@@ -166,57 +158,44 @@ export class Experiment {
       });
     }
     if (!progress.settled && !this.#closing) return this.#advance(0).then(() => {});
-    if (this.#saved !== mark(progress)) return this.#rest();
+    if (this.#rested !== mark(progress)) return this.#rest(progress);
   }
 
   async #load(): Promise<void> {
     const { id: run, name, query } = this.plan;
-    const reading = await trainer.call("train.design.read", { query });
-    this.recipe = reading.recipe;
-    this.host.onRead(reading);
-    if (reading.problem) throw new BadRecipe(reading.problem);
-    const { recipe, settings } = reading;
-    await provideData(settings.data ?? "");
-    if (this.#closing) return;
-    const design = await trainer.call("train.design.plan", { recipe });
-    if (settings.data === "mnist") await trainer.call("train.runs.warm_up", {});
-    this.host.onDesign(design);
-    if (design.problem) throw new BadRecipe(design.problem);
+    const { recipe } = await check(query, this.host);
+    this.recipe = recipe;
     if (this.#closing) return;
     const content = this.#content ?? null;
     const progress = await trainer.call("train.runs.create", { run, recipe, content, name });
     // A run that has ended goes through its test again, and is then saved with the result.
-    this.#saved = this.plan.fromFile ? "" : mark(progress);
+    this.#rested = this.plan.fromFile ? "" : mark(progress);
     batch(() => {
       if (this.progress.peek()?.steps) this.restarts.value++;
       this.heldBy.value = trainer.generation.peek();
-      this.progress.value = progress;
+      this.progress.value = this.#latest = progress;
     });
     if (content) this.host.onLearnt();
   }
 
   async #advance(until: number | null): Promise<RunProgress> {
     const progress = await trainer.call("train.runs.advance", { run: this.plan.id, until });
-    this.progress.value = progress;
+    const midway = until === null && progress.state === "unfinished";
+    this.#latest = progress;
+    if (!midway || this.#redraws.isDue()) this.progress.value = progress;
     return progress;
   }
 
   async #train(): Promise<void> {
-    this.#nextCheckpoint = performance.now() + CHECKPOINT_EVERY_MS;
-    this.#nextOffer = performance.now() + 1000;
-    const going = () => this.#playing && !this.ended;
-    // A hidden tab's timers are slowed to a crawl, so there the run goes at full speed.
-    const slow = () => this.host.slowMotion() && !document.hidden;
+    this.#checkpoints.restart();
+    this.#offers.restart();
     let onOrder: Promise<unknown> | undefined;
-    let quick = false;
-    while (going()) {
+    let quick = true;
+    while (this.#playing && !this.ended && this.#latest) {
       const start = performance.now();
-      if (slow()) {
-        const { steps = 0, total_steps = 0 } = this.progress.peek() ?? {};
-        const stride = slowStride(total_steps);
-        const frame = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
-        await this.#advance((Math.floor(steps / stride) + 1) * stride);
-        await frame;
+      // A hidden tab's timers are slowed to a crawl, so there the run goes at full speed.
+      if (this.host.slowMotion() && !document.hidden) {
+        await Promise.all([this.#advance(nextFrame(this.#latest)), frameTime()]);
       } else {
         // The next slice is on order before this one is back, so the worker never waits for the
         // page. Where one step overruns its slice, that would only make a pause slower.
@@ -226,48 +205,37 @@ export class Experiment {
         await slice;
         quick = performance.now() - start < 50;
       }
-      if (going()) this.#housekeep();
+      if (this.#offers.isDue()) this.host.onLearnt();
+      // If this fails the worker is lost or out of memory, and the next slice will say so.
+      if (!this.#saving && this.#checkpoints.isDue()) this.#checkpoint().catch(() => {});
     }
     await onOrder;
-  }
-
-  #housekeep(): void {
-    const now = performance.now();
-    if (now >= this.#nextOffer) {
-      this.#nextOffer = now + 1000;
-      this.host.onLearnt();
-    }
-    if (now < this.#nextCheckpoint) return;
-    this.#nextCheckpoint = Infinity;
-    // If this fails the worker is lost or out of memory, and the next slice will say so.
-    this.#checkpoint()
-      .catch(() => {})
-      .then(() => {
-        // About 100 MB a second get written; only a very large network has to wait longer.
-        const cost = (this.#content?.length ?? 0) / 100_000;
-        this.#nextCheckpoint = now + Math.max(CHECKPOINT_EVERY_MS, cost / CHECKPOINT_SHARE);
-      });
+    this.progress.value = this.#latest;
   }
 
   async #checkpoint(): Promise<void> {
-    const { content, progress } = await trainer.call("train.runs.checkpoint", {
-      run: this.plan.id,
-    });
-    this.progress.value = progress;
-    this.#content = content;
-    this.#saved = mark(progress);
-    this.#losses = 0;
-    await this.host.onCheckpoint(content, progress);
+    this.#saving = true;
+    try {
+      const run = this.plan.id;
+      const { content, progress } = await trainer.call("train.runs.checkpoint", { run });
+      this.progress.value = this.#latest = progress;
+      this.#content = content;
+      this.#losses = 0;
+      this.#checkpoints.milliseconds =
+        CHECKPOINT_MS * Math.max(1, content.length / CHECKPOINT_BYTES);
+      await this.host.onCheckpoint(content, progress);
+    } finally {
+      this.#saving = false;
+    }
   }
 
-  async #rest(): Promise<void> {
+  async #rest(progress: RunProgress): Promise<void> {
+    this.#rested = mark(progress);
     this.host.onLearnt();
     await this.#checkpoint();
     if (this.ended && !this.#closing) this.host.onEnd();
   }
 }
-
-class BadRecipe extends Error {}
 
 /** Differs between two moments of a run exactly where their checkpoints would. */
 const mark = ({ steps, state }: RunProgress) => `${steps} ${state}`;

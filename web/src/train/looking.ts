@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { type Answer, useAnswer } from "../python/useAnswer";
-import { current, progress } from "./bench";
+import { current, progress } from "./state";
 
 const visible = signal(!document.hidden);
 document.addEventListener("visibilitychange", () => {

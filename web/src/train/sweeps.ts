@@ -1,9 +1,10 @@
 // A sweep: the recipe on the bench, run once for each of several values of one setting.
 
-import { trainer } from "../python/worker";
-import { compared, current, queue, runNextInQueue, settings } from "./bench";
-import { provideData } from "./experiment";
+import { messageOf } from "../ui/Alert";
+import { runNextInQueue } from "./bench";
+import { check } from "./loading";
 import { changed, SETTING_NAMES } from "./settings";
+import { compared, current, queue, settings } from "./state";
 
 export const MAX_RUNS = 12;
 
@@ -29,10 +30,9 @@ export async function startSweep(setting: string, values: string[]): Promise<voi
   const base = settings.peek() ?? {};
   for (const value of values) {
     const query = changed(base, { [setting]: value });
-    const { recipe, problem, ...read } = await trainer.call("train.design.read", { query });
-    if (!problem) await provideData(read.settings.data ?? "");
-    const fault = problem || (await trainer.call("train.design.plan", { recipe })).problem;
-    if (fault) throw new Error(`${SETTING_NAMES[setting]} ${value.slice(0, 60)}: ${fault}`);
+    const { recipe, ...read } = await check(query).catch((error) => {
+      throw new Error(`${SETTING_NAMES[setting]} ${value.slice(0, 60)}: ${messageOf(error)}`);
+    });
     runs.push({ name: nameFor(setting, read.settings[setting] ?? "", values), recipe });
   }
   if (!queue.peek().length) compared.value = [];
