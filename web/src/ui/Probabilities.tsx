@@ -1,5 +1,6 @@
 import "./probabilities.css";
 import { percent } from "./format";
+import { penDown } from "./ink";
 
 const DIGITS = [..."0123456789"];
 
@@ -14,7 +15,10 @@ export function Probabilities({ values, classes = DIGITS }: Props) {
   const shares = Array.from(values ?? []);
   const best = shares.indexOf(Math.max(...shares));
   return (
-    <ol class="probabilities" aria-label="Probability of each class">
+    <ol
+      class={penDown.value ? "probabilities live" : "probabilities"}
+      aria-label="Probability of each class"
+    >
       {classes.map((name, index) => {
         const share = shares[index];
         return (

@@ -1,7 +1,7 @@
 import "./kept.css";
 import { useEffect, useState } from "preact/hooks";
 import { Alert } from "../../ui/Alert";
-import { ink } from "../../ui/ink";
+import { earlier } from "../../ui/ink";
 import type { Subject } from "../reading";
 import { several, useAction } from "./common";
 import { drawings, keep } from "./drawings";
@@ -19,7 +19,7 @@ export function Correction({ subject }: { subject?: Subject }) {
   useEffect(() => {
     setStated(null);
     act(async () => {});
-  }, [ink.value, subject?.index]);
+  }, [earlier.value, subject?.index]);
   const label = stated ?? Math.min(subject?.best ?? 7, 9);
   const kept = drawings.items.value.length;
   return (

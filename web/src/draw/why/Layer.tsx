@@ -51,7 +51,10 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
     const tensor = at(pictures, place);
     const end = BRIGHT * (kind === "maps" ? limit : extent(tensor));
     return (
-      <span aria-hidden="true" style={{ "--level": Math.abs(level) / limit }}>
+      <span
+        aria-hidden="true"
+        style={kind === "weights" ? { "--level": Math.abs(level) / limit } : undefined}
+      >
         <Picture plain tensor={tensor} scale="signed" limit={end} label="" />
         {kind === "weights" && <i class={level < 0 ? "negative" : undefined} />}
       </span>
@@ -69,7 +72,7 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
   );
 
   return (
-    <div class={`why-layer ${kind}${open ? " open" : ""}`}>
+    <div class={`why-layer ${kind}${open ? " open" : ""}${units.length <= 48 ? " few" : ""}`}>
       <button
         type="button"
         class="quiet why-title"

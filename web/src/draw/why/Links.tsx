@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ChosenNeuron, LitLayer } from "../../python/api";
 import { number } from "../../ui/format";
+import { penDown } from "../../ui/ink";
 
 interface Props {
   layers: LitLayer[];
@@ -40,6 +41,25 @@ function curve(from: DOMRect, to: DOMRect, downwards: boolean): string {
   return `M${from.right} ${y(from)}C${middle} ${y(from)} ${middle} ${y(to)} ${to.left} ${y(to)}`;
 }
 
+interface Line {
+  d: string;
+  /** From −1 to 1: its influence, as a share of the strongest between the same two layers. */
+  share: number;
+  selected: boolean;
+  title?: string;
+}
+
+/** Lines that look alike as one path. A hundred separate ones would hold up a moving pen. */
+function bundled(lines: Line[]): Line[] {
+  const bundles = new Map<string, Line>();
+  for (const { d, share, selected } of lines) {
+    const rounded = (Math.sign(share) * (Math.ceil(Math.abs(share) * 6) - 0.5)) / 6;
+    const key = `${rounded} ${selected}`;
+    bundles.set(key, { d: (bundles.get(key)?.d ?? "") + d, share: rounded, selected });
+  }
+  return [...bundles.values()].sort((a, b) => Math.abs(a.share) - Math.abs(b.share));
+}
+
 /** The strongest connections, laid behind the layers that it follows in the document. */
 export function Links({ layers, chosen, resting }: Props) {
   const svg = useRef<SVGSVGElement>(null);
@@ -61,40 +81,46 @@ export function Links({ layers, chosen, resting }: Props) {
     setSlots(columns.map((units) => units.map((unit) => Number(unit.dataset.unit))));
   }, [layers]);
 
+  const { places, downwards } = layout;
   const place = (column: number, unit: number) =>
-    layout.places[column]?.[slots[column]?.indexOf(unit) ?? -1];
+    places[column]?.[slots[column]?.indexOf(unit) ?? -1];
+
+  function wiring({ specs }: LitLayer, index: number): string[] {
+    const oneToOne = index > 0 && specs[0]?.startsWith("maxpool");
+    const [sources = [], targets = []] = places.slice(index);
+    return sources.flatMap((from, i) =>
+      targets.map((to, j) => (oneToOne && i !== j ? "" : curve(from, to, downwards))),
+    );
+  }
+
+  function lines({ links }: LitLayer, index: number): Line[] {
+    const strongest = Math.abs(links[0]?.[2] ?? 1);
+    return links.toReversed().flatMap(([source, target, value]) => {
+      const [from, to] = [place(index, source), place(index + 1, target)];
+      if (!from || !to) return [];
+      const selected =
+        (chosen?.layer === index && chosen.unit === target) ||
+        (chosen?.layer === index - 1 && chosen.unit === source);
+      const title = `${source} → ${target}: ${number(value)}`;
+      return { d: curve(from, to, downwards), share: value / strongest, selected, title };
+    });
+  }
+
+  const all = resting ? [] : layers.flatMap(lines);
   return (
     <svg ref={svg} class="why-links" aria-hidden="true">
-      {layers.map(({ links, specs }, index) => {
-        if (resting) {
-          const oneToOne = index > 0 && specs[0]?.startsWith("maxpool");
-          const [sources = [], targets = []] = layout.places.slice(index);
-          const wires = sources.flatMap((from, i) =>
-            targets.map((to, j) => (oneToOne && i !== j ? "" : curve(from, to, layout.downwards))),
-          );
-          return <path key={index} class="resting" d={wires.join("")} />;
-        }
-        const strongest = Math.abs(links[0]?.[2] ?? 1);
-        return links.toReversed().map(([source, target, value], key) => {
-          const [from, to] = [place(index, source), place(index + 1, target)];
-          if (!from || !to) return null;
-          const share = Math.abs(value) / strongest;
-          const touches =
-            (chosen?.layer === index && chosen.unit === target) ||
-            (chosen?.layer === index - 1 && chosen.unit === source);
-          return (
-            <path
-              key={key}
-              d={curve(from, to, layout.downwards)}
-              class={value < 0 ? "against" : undefined}
-              stroke-width={0.5 + 3.5 * share}
-              opacity={touches ? 1 : (0.2 + 0.6 * share) * (chosen ? 0.35 : 1)}
-            >
-              <title>{`${source} → ${target}: ${number(value)}`}</title>
-            </path>
-          );
-        });
-      })}
+      {resting && <path class="resting" d={layers.flatMap(wiring).join("")} />}
+      {(penDown.value ? bundled(all) : all).map(({ d, share, selected, title }, key) => (
+        <path
+          key={key}
+          d={d}
+          class={share < 0 ? "against" : undefined}
+          stroke-width={0.5 + 3.5 * Math.abs(share)}
+          opacity={selected ? 1 : (0.2 + 0.6 * Math.abs(share)) * (chosen ? 0.35 : 1)}
+        >
+          <title>{title}</title>
+        </path>
+      ))}
     </svg>
   );
 }

@@ -49,7 +49,14 @@ export function Network(props: PanelProps) {
   const diagram = useMemo(
     () =>
       lit && (
-        <div class={`why-diagram${lit.opened ? " has-open" : ""}${lit.answer ? "" : " blank"}`}>
+        <div
+          class={[
+            "why-diagram",
+            lit.opened ? "has-open" : "",
+            lit.answer ? "" : "blank",
+            lit.layers.length > 10 ? "deep" : "",
+          ].join(" ")}
+        >
           <div class="why-layer why-source">
             <p class="why-title">
               <b>input</b> <small>28×28</small>
