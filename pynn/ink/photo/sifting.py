@@ -36,6 +36,9 @@ class _Measured(Regions):
         self.slender = self.size >= 2.8 * self.thickness
         on_border = (ys == 0) | (xs == 0) | (ys == height - 1) | (xs == width - 1)
         self.contact = self.area * self.mean(on_border) / outline
+        inset = np.minimum(np.minimum(ys, height - 1 - ys), np.minimum(xs, width - 1 - xs))
+        spans = (self.height > 0.9 * height) | (self.spread(xs) > 0.9 * width)
+        self.rims = spans & (self.most(inset) < 0.09 * min(height, width))
 
     def pixels(self, index: int, most: int | None = None) -> tuple[Array, Array]:
         """The rows and columns of one region, or of at `most` so many of its pixels."""
@@ -77,7 +80,11 @@ def _candidates(found: _Measured) -> tuple[Array, Array]:
     possible = found.clear & ((found.contact < 0.3) | (longest > 2.5 * shortest))
     possible &= found.slender | (found.thickness < 0.2 * shortest) | (shortest < 60)  # a sheet
     large = possible & (found.size >= max(SHORTEST, longest / 120))
-    return possible, large & (found.slender | (found.size > longest / 12))
+    large &= found.slender | (found.size > longest / 12)
+    others = large & ~found.rims
+    if others.any() and found.height[others].max() < 0.9 * found.ink.shape[0]:
+        return possible & ~found.rims, others  # they are the sides of a form's box, not a 1
+    return possible, large
 
 
 def _regions(page: Page, ink: Array) -> _Measured:
