@@ -6,7 +6,7 @@ from pynn.ink.photo.marks import Mark
 from pynn.linalg import Array
 
 ROWS = 25  # seams are found on a grid with this many rows
-SWERVE = 0.12  # the cost of a step sideways; crossing a cell full of ink costs 1
+SWERVE = 1.2  # the cost of a step sideways; crossing a cell full of ink costs 1
 
 
 def _descend(ink: Array) -> tuple[Array, Array]:
@@ -38,10 +38,10 @@ def find_seams(mark: Mark) -> list[tuple[Array, float]]:
     costs, paths = (above + below) / ROWS, np.vstack([upper, lower[-2::-1]])
     inked = np.take_along_axis(ink, paths, axis=1) > 0.5
     crossings = inked[0] + (inked[1:] & ~inked[:-1]).sum(axis=0)
-    costs += 0.2 * np.maximum(crossings - 1, 0)  # digits mostly touch in one place
+    costs += 0.1 * np.maximum(crossings - 1, 0)  # digits mostly touch in one place
 
     seams = [(np.zeros(len(rows), bool), 0.0), (np.ones(len(rows), bool), 0.0)]
-    different = 0.07 * len(rows) * min(1, mark.height / mark.width)
+    different = 0.05 * len(rows) * min(1, mark.height / mark.width)
     for column in np.argsort(costs, kind="stable"):
         left = columns <= paths[rows, column]
         if costs[column] < 1 and all((left ^ other).sum() > different for other, _ in seams):

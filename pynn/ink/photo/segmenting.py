@@ -88,7 +88,7 @@ def _slicings(mark: Mark) -> tuple[int, list[_Run]]:
             if part.width > 1.2 * mark.height:
                 break
             if part.height > 0.6 * mark.height:
-                runs.append(_Run(start, stop, part, -(0.5 + 2 * cost) if start else 0))
+                runs.append(_Run(start, stop, part, -(0.5 + cost) if start else 0))
     return len(seams) - 1, runs
 
 
@@ -136,7 +136,7 @@ class Segmenter:
         self.tries -= len(runs)
         score, parts = self._best_cover(count, runs)
         text = "".join(part.digit.text for part in parts)
-        least, most, cost_of_a_1 = (0.5, 8, 0.6) if self.legible else (0.7, 3, 2.6)
+        least, most, cost_of_a_1 = (0.5, 8, 0.6) if self.legible else (0.7, 3, 3.1)
         sure = len(parts) <= most and all(part.digit.confidence > least for part in parts)
         score += 1.2 * max(len(parts) - 2, 0) - cost_of_a_1 * text.count("1")
         to_beat = likelihood(digit) - 6 * max(shape - 1.5, 0)
