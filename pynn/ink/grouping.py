@@ -5,6 +5,7 @@ Geometry says how much two groups seem to belong together; the reader says wheth
 like one digit or like two. So the order in which strokes were drawn does not matter.
 """
 
+import functools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -29,6 +30,8 @@ WIDEST = 2.2
 THRIFT = 0.6
 """The bonus for a merge that makes a digit: one digit is a simpler story than two."""
 OUTLINE = 200
+REMEMBERED = 128
+"""While the pen moves only the last stroke changes, so recent groups and their scores are kept."""
 
 
 @dataclass(eq=False)
@@ -41,13 +44,16 @@ class _Group:
     """The `_size` of its largest stroke."""
     score: float | None = None
 
-    @classmethod
-    def of(cls, stroke: Array) -> "_Group":
-        box = bounds([stroke])
-        x, y = along(stroke, extent(box) / 16 or 1).T
-        return cls([stroke], box, _thinned(x + 1j * y), _size(box))
+
+@functools.lru_cache(REMEMBERED)
+def _alone(points: bytes) -> _Group:
+    stroke = np.frombuffer(points).reshape(-1, 2)
+    box = bounds([stroke])
+    x, y = along(stroke, extent(box) / 16 or 1).T
+    return _Group([stroke], box, _thinned(x + 1j * y), _size(box))
 
 
+@functools.lru_cache(REMEMBERED)
 def _joined(*groups: _Group) -> _Group:
     left, top, right, bottom = zip(*(g.box for g in groups), strict=True)
     return _Group(
@@ -93,6 +99,7 @@ def _shared_height(a: Box, b: Box) -> float:
     return min(a.bottom, b.bottom) - max(a.top, b.top)
 
 
+@functools.lru_cache(REMEMBERED)
 def _affinity(a: _Group, b: _Group) -> float:
     """How much the layout alone says that two groups are one, in the same units as a score."""
     small, large = sorted((a, b), key=lambda g: extent(g.box))
@@ -195,5 +202,6 @@ def group(strokes: Sequence[Array]) -> list[list[list[Array]]]:
     """Lines from top to bottom, each of digits from left to right, each of strokes."""
     if len(strokes) == 1:
         return [[list(strokes)]]
-    groups = _merged(_heaped([_Group.of(stroke) for stroke in strokes]))
-    return [[g.strokes for g in line] for line in _lines(groups)]
+    distinct = dict.fromkeys(stroke.astype(np.float64).tobytes() for stroke in strokes)
+    groups = _merged(_heaped([_alone(points) for points in distinct]))
+    return [[list(g.strokes) for g in line] for line in _lines(groups)]

@@ -93,7 +93,7 @@ def reading_time(digits, points):
     strokes = [s + np.array([110 * n, 0]) for n in range(digits) for s in write_digit(n % 10, rng)]
     length = sum(len(along(stroke, 1)) for stroke in strokes)
     strokes = [along(stroke, length / points) for stroke in strokes]
-    took = seconds(lambda: read_strokes(strokes)) * 1000
+    took = seconds(lambda: read_strokes([s + rng.random() for s in strokes])) * 1000  # all new ink
     return Figure(f"read_strokes, natively: {digits} digits, {points:,} points", f"{took:.1f} ms")
 
 
