@@ -39,7 +39,7 @@ class _Group:
     strokes: list[Array]
     box: Box
     outline: Array
-    """Up to `OUTLINE` points along the ink, each as x + iy."""
+    """Up to `OUTLINE` points along the ink."""
     largest: float
     """The `_size` of its largest stroke."""
     score: float | None = None
@@ -49,8 +49,7 @@ class _Group:
 def _alone(points: bytes) -> _Group:
     stroke = np.frombuffer(points).reshape(-1, 2)
     box = bounds([stroke])
-    x, y = along(stroke, extent(box) / 16 or 1).T
-    return _Group([stroke], box, _thinned(x + 1j * y), _size(box))
+    return _Group([stroke], box, _thinned(along(stroke, extent(box) / 16 or 1)), _size(box))
 
 
 @functools.lru_cache(REMEMBERED)
@@ -105,8 +104,9 @@ def _affinity(a: _Group, b: _Group) -> float:
     small, large = sorted((a, b), key=lambda g: extent(g.box))
     # Were size to grow with a group without end, a patch of junk would engulf the whole page.
     size = max(min(_size(g.box), 2 * g.largest) for g in (a, b)) or 1.0
-    gap = float(abs(a.outline[:, None] - b.outline).min()) / size
-    x, y, margin = small.outline.real, small.outline.imag, 0.05 * size
+    (x, y), (other_x, other_y) = small.outline.T, large.outline.T
+    gap = math.sqrt(((x[:, None] - other_x) ** 2 + (y[:, None] - other_y) ** 2).min()) / size
+    margin = 0.05 * size
     left, top, right, bottom = large.box
     across = (x > left - margin) & (x < right + margin)
     inside = float((across & (y > top - margin) & (y < bottom + margin)).mean())
