@@ -180,10 +180,43 @@ def test_a_model_file_is_loaded_and_a_close_call_names_both_classes(page):
     load(upload("unsure.npz", model_file("maxpool:4,dense:4,tanh,dense:2,sigmoid")))
     page.get_by_label("Sample digit 1").click()
     expect(page.locator(".probabilities li")).to_have_count(2)
-    expect(page.locator(".draw-remark")).to_have_text(re.compile(r"close call: \d .* or \d"))
+    expect(page.locator(".draw-remark")).to_have_text(re.compile(r"close call: \d.+ or \d"))
     page.get_by_label("Delete unsure").click()
     expect(page.get_by_label("Model", exact=True)).to_have_value("reader")
     reads(page, "1")
+
+
+def test_a_stylus_takes_over_from_a_resting_palm(page, regular):
+    session, pad = regular.context.new_cdp_session(page), page.get_by_test_id("pad")
+    pad.scroll_into_view_if_needed()
+    x, y = (pad.bounding_box()[axis] for axis in "xy")
+    for kind, down in (("touchStart", 200), ("touchMove", 280)):
+        palm = [{"x": x + 380, "y": y + down}]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": palm})
+    expect(page.get_by_test_id("prediction")).not_to_be_empty()
+    stylus = {"pointerType": "pen", "button": "left", "buttons": 1, "clickCount": 1}
+    path = [("Pressed", 60, 50), ("Moved", 190, 50), ("Moved", 110, 250), ("Released", 110, 250)]
+    for kind, right, down in path:
+        event = {"type": f"mouse{kind}", "x": x + right, "y": y + down}
+        session.send("Input.dispatchMouseEvent", stylus | event)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    reads(page, "7")
+
+
+def test_the_network_in_training_reads_and_changes_as_it_learns(page, regular):
+    regular.open("#/train?net=dense:16,relu,dense:10&lr=0.05&epochs=1000")
+    page.get_by_test_id("start").click()
+    expect(page.get_by_test_id("run")).to_have_attribute("data-samples", re.compile(r"\d{5}"))
+    regular.open("#/draw?model=training")
+    expect(page.get_by_label("Model", exact=True)).to_have_value("training")
+    write(regular, "0")
+    expect(page.get_by_test_id("prediction")).to_have_text("0")
+    expect(page.get_by_test_id("prediction")).to_have_attribute("aria-busy", "false")
+    bar = page.locator(".probabilities li").nth(8)
+    expect(bar).not_to_have_attribute("data-value", bar.get_attribute("data-value"))
+    page.get_by_role("link", name="Train").click()
+    page.get_by_test_id("pause").click()
+    expect(page.get_by_test_id("run")).to_have_attribute("data-state", "paused")
 
 
 def test_touch_draws_without_scrolling_on_a_phone_and_after_turning_it(visit):

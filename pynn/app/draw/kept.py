@@ -1,7 +1,6 @@
 """What the user keeps: drawings and models, to and from files."""
 
 import hashlib
-import math
 from typing import TypedDict
 
 import numpy as np
@@ -57,6 +56,6 @@ def restore(content: bytes, file: str) -> list[KeptDrawing]:
 def check_model(content: bytes, file: str) -> None:
     """Refuse a file that is not a model for 28×28 images."""
     shape = Saved.from_bytes(content, file).net.input_shape or ()
-    if math.prod(shape) != SIZE * SIZE:
+    if shape not in ((SIZE, SIZE), (SIZE, SIZE, 1), (SIZE * SIZE,)):
         sizes = "×".join(map(str, shape))
         raise PynnError(f"{file} takes inputs shaped {sizes}, but Draw makes 28×28 images.")

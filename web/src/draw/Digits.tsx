@@ -3,6 +3,9 @@ import { Picture } from "../ui/Picture";
 import { sureness } from "./Result";
 import { pickDigit, type Reading } from "./reading";
 
+/** A page full of digits is listed without their pictures. */
+const MOST_PICTURES = 60;
+
 /** Every digit of a number, to choose the one that the panels explain. */
 export function Digits({ reading, selected }: { reading: Reading; selected?: number }) {
   return (
@@ -16,9 +19,11 @@ export function Digits({ reading, selected }: { reading: Reading; selected?: num
             checked={index === selected}
             onChange={() => pickDigit(index)}
           />
-          <span aria-hidden="true">
-            <Picture plain tensor={at(reading.pixels, index)} limit={1} label="" />
-          </span>
+          {reading.digits.length <= MOST_PICTURES && (
+            <span aria-hidden="true">
+              <Picture plain tensor={at(reading.pixels, index)} limit={1} label="" />
+            </span>
+          )}
           <span>
             <b>{text}</b>
             {runner_up !== null && ` or ${runner_up}`}{" "}

@@ -69,12 +69,14 @@ export function Input({ reading, subject }: { reading?: Reading; subject?: Subje
   const ask = (strokes: Tensor[]) =>
     later(() => reader.call("draw.reading.stages", { strokes, pad: PAD, skip: skipped.peek() }));
   const { value: pictures } = useAnswer(drawn ? () => ask(drawn) : null, [drawn]);
+  const stages = photo.value ? PHOTO_STAGES : INK_STAGES;
+  const off = stages.filter(({ name }) => skipped.value.includes(name)).length;
   return (
     <section class="card draw-input" aria-labelledby="draw-input">
       <h2 id="draw-input">What the network is given</h2>
       <div>
         <ol class={photo.value ? "draw-stages photo" : "draw-stages"}>
-          {(photo.value ? PHOTO_STAGES : INK_STAGES).map((stage) => (
+          {stages.map((stage) => (
             <Step
               key={stage.name}
               {...stage}
@@ -86,7 +88,7 @@ export function Input({ reading, subject }: { reading?: Reading; subject?: Subje
         </ol>
         <figure>
           <Picture tensor={subject?.pixels ?? BLANK} limit={1} label="The 28×28 input" />
-          <figcaption class="note">28×28</figcaption>
+          <figcaption class="note">28×28 {off > 0 && <b>{off} switched off</b>}</figcaption>
         </figure>
       </div>
     </section>

@@ -16,12 +16,14 @@ interface Props {
 export const sureness = (confidence: number) => percent(Math.min(confidence, 0.99));
 
 /** How sure the model is of one digit, in words. */
-function verdict({ text, confidence, runner_up, probabilities, best }: Subject, names: string[]) {
+function verdict({ text, confidence, runner_up, probabilities }: Subject, names: string[]) {
   if (text === "?") return "? means no clear digit. The bars show a forced guess.";
   if (confidence > 0.999) return `Over 99.9% sure of ${text}`;
   if (runner_up === null) return `${percent(confidence, 1)} sure of ${text}`;
-  const share = (index: number) => percent(probabilities[index] ?? 0);
-  return `A close call: ${text} (${share(best)}) or ${runner_up} (${share(names.indexOf(runner_up))})`;
+  const both = [text, runner_up].map(
+    (name) => `${name}\u00a0(${percent(probabilities[names.indexOf(name)] ?? 0)})`,
+  );
+  return `A close call: ${both.join(" or ")}`;
 }
 
 function remark({ reading, subject, busy }: Props): string {

@@ -56,10 +56,11 @@ interface Props {
 function Boxes({ reading, selected }: Props & { reading: Reading }) {
   const { width, height } = reading.photo?.image ?? PAD;
   const margin = reading.photo ? width / 200 : PAD.pen;
+  const crowded = reading.digits.length > MOST_LABELS;
   const across = (x: number) => `${Math.max(0, (100 * x) / width)}%`;
   const down = (y: number) => `${Math.max(0, (100 * y) / height)}%`;
   return (
-    <div class="draw-boxes" aria-hidden="true">
+    <div class={crowded ? "draw-boxes crowded" : "draw-boxes"} aria-hidden="true">
       {reading.digits.map(
         ({ box: [left, top, right, bottom], text, confidence, runner_up }, index) => (
           <div
@@ -73,7 +74,7 @@ function Boxes({ reading, selected }: Props & { reading: Reading }) {
             }}
             onPointerDown={() => pickDigit(index)}
           >
-            {(index === selected || reading.digits.length <= MOST_LABELS) && (
+            {(index === selected || !crowded) && (
               <span>
                 <b>{text}</b>{" "}
                 {text !== "?" && (

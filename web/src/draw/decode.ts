@@ -16,6 +16,7 @@ async function shrink({ data: { file, side } }: MessageEvent<{ file: Blob; side:
     const canvas = new OffscreenCanvas(width, height);
     const pen = canvas.getContext("2d", { willReadFrequently: true });
     if (!pen) return postMessage(null);
+    if (pen.getImageData(0, 0, 2, 2).data.some((byte) => byte > 8)) return postMessage("scrambled");
     pen.imageSmoothingQuality = "high";
     pen.drawImage(bitmap, 0, 0, width, height);
     const image = pen.getImageData(0, 0, width, height);
@@ -43,7 +44,7 @@ const pixelCount = (file: Blob) =>
 
 const pixelsOf = (file: Blob) =>
   withAddress(new Blob([`onmessage = ${shrink}`], { type: "text/javascript" }), (address) => {
-    const { promise, resolve } = Promise.withResolvers<ImageData | null>();
+    const { promise, resolve } = Promise.withResolvers<ImageData | "scrambled" | null>();
     const worker = new Worker(address);
     worker.onmessage = ({ data }) => resolve(data);
     worker.onerror = () => resolve(null);
@@ -62,6 +63,9 @@ export async function decode(file: File): Promise<ImageData> {
   const size = await pixelCount(file);
   if (size > MAX_PIXELS) throw tooLarge(size, MAX_PIXELS, "megapixels");
   const image = size ? await pixelsOf(file) : null;
+  if (image === "scrambled") {
+    throw new Error("This browser hides an image's pixels from the page. Allow it canvas data.");
+  }
   if (image) return image;
   throw new Error(
     `${file.name} could not be read as an image. It may be damaged, far too large, or of a kind ` +

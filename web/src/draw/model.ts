@@ -1,9 +1,11 @@
 // The model that Draw reads with.
 
 import { computed, signal } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { type Model, models, provideModel } from "../python/models";
 import { type Answer, useAnswer } from "../python/useAnswer";
 import { reader } from "../python/worker";
+import { penDown } from "../ui/ink";
 
 export const chosenId = signal("reader");
 /** The first model stands in for a choice that has been withdrawn. */
@@ -22,7 +24,11 @@ export interface Held extends Model {
 
 /** The chosen model, once the reader has it. While newer weights travel, the older ones answer. */
 export function useHeldModel(): Answer<Held> {
-  const model = chosenModel.value;
+  const latest = chosenModel.value;
+  const steady = useRef(latest);
+  // Taking in new weights would hold up the pen, so they wait for it to lift.
+  if (!penDown.value || latest.id !== steady.current.id) steady.current = latest;
+  const model = steady.current;
   const generation = reader.generation.value;
   const hold = async () => {
     await provideModel(reader, model);

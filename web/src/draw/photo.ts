@@ -3,6 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { messageOf } from "../ui/Alert";
 import { ink, type Stroke, setInk, undo } from "../ui/ink";
+import { decode } from "./decode";
 
 export interface Photo {
   name: string;
@@ -29,7 +30,7 @@ export async function openPhoto([file]: File[]): Promise<void> {
   opening.value = file;
   refusal.value = null;
   try {
-    const image = await (await import("./decode")).decode(file);
+    const image = await decode(file);
     if (opening.value !== file) return;
     const blank: Stroke[] = [];
     recent.value = [...recent.value.slice(1 - REMEMBERED), { name: file.name, image, blank }];

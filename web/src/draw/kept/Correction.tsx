@@ -6,8 +6,8 @@ import type { Subject } from "../reading";
 import { several, useAction } from "./common";
 import { drawings, keep } from "./drawings";
 
-function showDrawings(): void {
-  const panel = document.getElementById("kept-drawings");
+function showTuning(): void {
+  const panel = document.getElementById("kept-models");
   panel?.scrollIntoView({ block: "center" });
   panel?.focus({ preventScroll: true });
 }
@@ -48,7 +48,7 @@ export function Correction({ subject }: { subject?: Subject }) {
       <p class="note kept-news">
         <span role="status">{news}</span>{" "}
         {kept ? (
-          <button type="button" onClick={showDrawings}>
+          <button type="button" onClick={showTuning}>
             Fine-tune on {several(kept, "drawing")}
           </button>
         ) : (

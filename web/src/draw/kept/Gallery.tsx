@@ -4,7 +4,7 @@ import { FileButton } from "../../ui/files";
 import { count } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Picture } from "../../ui/Picture";
-import { Undo, useAction } from "./common";
+import { Trouble, Undo, useAction } from "./common";
 import { drawings, exportDrawings, importDrawings } from "./drawings";
 
 const AT_ONCE = 60;
@@ -22,7 +22,7 @@ export function Gallery() {
   return (
     <section class="card kept-drawings" aria-labelledby="kept-drawings">
       <header class="row">
-        <h2 id="kept-drawings" tabIndex={-1}>
+        <h2 id="kept-drawings">
           Your drawings {all.length > 0 && <small class="note">{count(all.length)}</small>}
         </h2>
       </header>
@@ -79,7 +79,7 @@ export function Gallery() {
       </p>
       <Undo shelf={drawings} noun="drawing" />
       <Alert>{error}</Alert>
-      <Alert>{drawings.trouble.value}</Alert>
+      <Trouble shelf={drawings} />
     </section>
   );
 }

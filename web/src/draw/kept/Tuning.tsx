@@ -5,7 +5,7 @@ import { count, percent } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { chosenId, chosenModel } from "../model";
 import { Waiting } from "../why/Waiting";
-import { Undo, useAction } from "./common";
+import { Trouble, Undo, useAction } from "./common";
 import { drawings } from "./drawings";
 import { fineTune, keptModels, lastTuned, loadModel, tuning, tuningError } from "./models";
 
@@ -26,7 +26,7 @@ function ScoreRow({ name, score: { before, after, total } }: { name: string; sco
 
 function Scores() {
   const tuned = lastTuned.value;
-  if (!tuned) return null;
+  if (!tuned || !keptModels.items.value.some(({ label }) => label === tuned.label)) return null;
   return (
     <table class="kept-scores">
       <caption>
@@ -96,7 +96,9 @@ export function Tuning() {
   return (
     <section class="card kept-models" aria-labelledby="kept-models">
       <header class="row">
-        <h2 id="kept-models">Your models</h2>
+        <h2 id="kept-models" tabIndex={-1}>
+          Your models
+        </h2>
       </header>
       <p class="note">
         Fine-tuning trains a copy of “{chosenModel.value.label}” on your drawings, mixed with MNIST
@@ -125,7 +127,7 @@ export function Tuning() {
       <List />
       <Undo shelf={keptModels} noun="model" />
       <Alert>{error || tuningError.value}</Alert>
-      <Alert>{keptModels.trouble.value}</Alert>
+      <Trouble shelf={keptModels} />
     </section>
   );
 }

@@ -1,7 +1,7 @@
 // What the panels of kept drawings and kept models have in common.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../ui/Alert";
+import { Alert, messageOf } from "../../ui/Alert";
 import { bytesOf } from "../../ui/files";
 import { count } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
@@ -44,5 +44,13 @@ export function Undo<T extends { id: string }>({ shelf, noun }: { shelf: Shelf<T
         <Icon name="undo" /> Restore
       </button>
     </p>
+  );
+}
+
+/** Whatever is wrong with a shelf's storage. */
+export function Trouble<T extends { id: string }>({ shelf }: { shelf: Shelf<T> }) {
+  const remove = { label: "Remove damaged", run: shelf.removeDamaged };
+  return (
+    <Alert action={shelf.damaged.value.length ? remove : undefined}>{shelf.trouble.value}</Alert>
   );
 }

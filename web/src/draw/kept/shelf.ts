@@ -17,24 +17,31 @@ export function openShelf<T extends { id: string }>(name: string, isWhole: (item
   /** What each deletion in this tab took away, for `undo`. */
   const deleted = signal<Stored<T>[][]>([]);
   const trouble = signal("");
+  /** The keys of records that cannot be read. */
+  const damaged = signal<string[]>([]);
   /** What the store refused. It lasts as long as the tab. */
   const unsaved = new Map<string, Stored<T>>();
 
   async function refresh(failure?: unknown): Promise<void> {
-    const stored = (await store.entries().catch(() => [])).map(([, item]) => item);
-    const good = stored.filter((item) => item?.format === FORMAT && isWhole(item));
-    const newer = stored.filter((item) => item?.format > FORMAT).length;
-    const damaged = stored.length - good.length - newer;
+    const good: Stored<T>[] = [];
+    const bad: string[] = [];
+    let newer = 0;
+    for (const [key, item] of await store.entries().catch(() => [])) {
+      if (item?.format > FORMAT) newer++;
+      else if (item?.format === FORMAT && item.id === key && isWhole(item)) good.push(item);
+      else bad.push(key);
+    }
     const all = new Map([...good, ...unsaved.values()].map((item) => [item.id, item]));
     const problems = [
       failure && messageOf(failure),
       unsaved.size && `Some ${name} will be lost when this tab closes, unless you download them.`,
       newer &&
         `Saved by a newer pynn, and so not shown: ${newer} of your ${name}. Reload to update.`,
-      damaged && `Damaged, and so not shown: ${damaged} of your ${name}.`,
+      bad.length && `Damaged, and so not shown: ${bad.length} of your ${name}.`,
     ];
     batch(() => {
       items.value = [...all.values()].sort((a, b) => a.time - b.time);
+      damaged.value = bad;
       trouble.value = problems.filter(Boolean).join(" ");
     });
   }
@@ -59,6 +66,8 @@ export function openShelf<T extends { id: string }>(name: string, isWhole: (item
     items,
     deleted,
     trouble,
+    damaged,
+    removeDamaged: () => change([store.delete(...damaged.value)]),
     add(added: T[]): Promise<boolean> {
       const now = Date.now();
       return put(
