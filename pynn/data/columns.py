@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pynn.data.cells import is_missing
-from pynn.data.delimited import Table
 from pynn.data.layout import LABEL_NAME
 from pynn.data.parts import Part, role_of
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import is_pixel_name, square_shape
+from pynn.data.table import Table
 from pynn.errors import PynnError
 from pynn.linalg import Array
 from pynn.parsing import quote

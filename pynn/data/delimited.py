@@ -11,7 +11,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import IO
 
@@ -21,6 +20,7 @@ from pynn.data.cells import decimal_marks, is_missing, is_text, to_number
 from pynn.data.files import File
 from pynn.data.layout import Layout, find_layout, is_blank, split
 from pynn.data.questions import Decisions
+from pynn.data.table import Table
 from pynn.errors import PynnError
 from pynn.linalg import Array
 from pynn.npy import MAX_UNPACKED
@@ -32,40 +32,6 @@ MAX_ROWS = 2_000_000
 
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;|]) ?"(?:[^"]|"")*+$')
 _TOTAL = re.compile(r'\W*((?:grand )?totals?|sum|average|mean):?"?(?:[\t,;|]|$)', re.I)
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    name: str
-    block: Array
-    """A number for each cell, as uint8 where all fit. The columns in `apart` hold zeros here."""
-    apart: dict[int, Array]
-    """Columns of text (as objects), and columns of numbers that may not fit the block's type."""
-    header: list[str] | None = None
-    lines: Array | None = None
-    """Each row's line in the file."""
-
-    @property
-    def width(self) -> int:
-        return self.block.shape[1]
-
-    def column(self, index: int) -> Array:
-        return self.apart.get(index, self.block[:, index])
-
-    def title(self, index: int) -> str:
-        named = self.header and self.header[index]
-        return f"column {quote(named) if named else index + 1}"
-
-    def complaint(self, row: int, index: int, cell: str) -> PynnError:
-        place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]:,}"
-        return _bad_cell(f"{self.name}, {place}, {self.title(index)}", cell)
-
-
-def _bad_cell(place: str, cell: str) -> PynnError:
-    if is_missing(cell):
-        shown = f" ({quote(cell)})" if cell else ""
-        return PynnError(f"{place}: the value is missing{shown}. Fill it in, or delete the row.")
-    return PynnError(f"{place}: {quote(cell)} is not a number that a network can use.")
 
 
 def _whole_rows(lines: list[str], rest: IO[str]) -> Iterator[str]:
@@ -104,8 +70,7 @@ class _Parser:
         self.marks = layout.marks or {"."}
         # Narrow tables hold measurements, which may have more digits than float32 keeps.
         self.types: list[type] = [np.float64] if layout.width < 64 else [np.uint8, np.float32]
-        self.blocks: list[Array] = []
-        self.lines: list[Array] = []
+        self.table = Table(name, [], layout.header)
         self.verbatim: dict[int, list[str]] = {index: [] for index in layout.verbatim}
         self.seen: dict[str, str] = {}
         self.rows = 0
@@ -118,11 +83,14 @@ class _Parser:
             self.decisions.notes.append(f"Left out: the totals in line {rows.popitem()[0]:,}.")
         if not rows:
             return
+        self.table.lines.append(np.fromiter(rows, np.int32))
         block = self._quickly(list(rows.values()))
         if block is None:
-            block = np.array([self._carefully(*row) for row in rows.items()], self.types[-1])
-        self.blocks.append(block)
-        self.lines.append(np.fromiter(rows, np.int32))
+            numbered = enumerate(rows.items(), self.rows)
+            block = np.array([self._carefully(n, *row) for n, row in numbered], self.types[-1])
+            if self.types[0] is np.uint8 and np.isin(block, range(256)).all():
+                block = block.astype(np.uint8)  # or this one piece would widen all the others
+        self.table.pieces.append(block)
         self.rows += len(block)
         if self.rows > MAX_ROWS or self.rows * block[0].nbytes > MAX_UNPACKED:
             limits = f"{MAX_ROWS:,} rows, and {MAX_UNPACKED // 10**6} MB of numbers"
@@ -167,7 +135,7 @@ class _Parser:
                 del cells[self.rows :]
         return None
 
-    def _carefully(self, line: int, text: str) -> list[float]:
+    def _carefully(self, row: int, line: int, text: str) -> list[float]:
         width, cells = self.layout.width, split(text, self.layout.delimiter)
         if text.count('"') % 2 and _OPEN_QUOTE.search(text):
             raise PynnError(f"{self.name}, line {line:,} opens a quotation and does not close it.")
@@ -180,8 +148,7 @@ class _Parser:
         for index, cell in enumerate(cells[:width]):
             value = self._keep(index, cell) if index in self.verbatim else self._number(cell)
             if not abs(value) < 1e38:
-                title = Table(self.name, np.zeros(0), {}, self.layout.header).title(index)
-                raise _bad_cell(f"{self.name}, line {line:,}, {title}", cell)
+                raise self.table.complaint(row, index, cell)
             values.append(value)
         return values
 
@@ -200,16 +167,14 @@ class _Parser:
                 self.marks = {"," if mark == "comma" else "."}
         return to_number(cell, "." if "." in self.marks else ",")
 
-    def table(self) -> Table:
-        if not self.blocks:
+    def finish(self) -> Table:
+        if not self.rows:
             raise PynnError(f"{self.name} has no rows of data.")
-        block, lines = np.concatenate(self.blocks), np.concatenate(self.lines)
-        table = Table(self.name, block, {}, self.layout.header, lines)
         for index, cells in self.verbatim.items():
-            table.apart[index] = self._column(table, index, cells)
-        return table
+            self.table.apart[index] = self._column(index, cells)
+        return self.table
 
-    def _column(self, table: Table, index: int, cells: list[str]) -> Array:
+    def _column(self, index: int, cells: list[str]) -> Array:
         """As numbers, unless it is text. A stray word among numbers is taken for a mistake."""
         distinct = Counter(cells)
         words = sum(count for cell, count in distinct.items() if is_text(cell))
@@ -218,7 +183,7 @@ class _Parser:
         values = {cell: self._number(cell) for cell in distinct}
         for cell, value in values.items():
             if not abs(value) < 1e38:
-                raise table.complaint(cells.index(cell), index, cell)
+                raise self.table.complaint(cells.index(cell), index, cell)
         return np.fromiter(map(values.__getitem__, cells), np.float64)
 
 
@@ -239,4 +204,4 @@ def read_table(file: File, decisions: Decisions, progress: Callable[[float], obj
             line += len(lines)
     except csv.Error:
         raise PynnError(f"{file.name} is not a table: it has a cell far too long.") from None
-    return parser.table()
+    return parser.finish()

@@ -9,10 +9,10 @@ from itertools import takewhile
 import numpy as np
 
 from pynn.data.columns import labels_in
-from pynn.data.delimited import Table
 from pynn.data.parts import Part, lies_in, role_of
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import parse_shape, text_of
+from pynn.data.table import Table
 from pynn.errors import PynnError
 from pynn.ink.photo import frame_picture
 from pynn.ink.photo.filters import shrink

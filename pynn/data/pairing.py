@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from pynn.data.columns import Roles, find_roles, labels_in, same_roles, to_part, usable_columns
-from pynn.data.delimited import MAX_ROWS, Table
+from pynn.data.delimited import MAX_ROWS
 from pynn.data.labels import as_text
 from pynn.data.parts import Part, role_of, words
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import channels_last
+from pynn.data.table import Table
 from pynn.errors import PynnError
 from pynn.linalg import Array
 
@@ -142,9 +143,7 @@ def pair(contents: dict[str, Content], decisions: Decisions) -> tuple[list[Part]
             if content.ndim > 2 or own is not None or labels:
                 parts.append(Part(name, role_of(name), channels_last(content, name), own))
                 continue
-            content = Table(
-                name, content.astype(np.uint8) if content.dtype == bool else content, {}
-            )
+            content = Table(name, [content.astype(np.uint8) if content.dtype == bool else content])
         if first is None:
             first = content, find_roles(content, decisions, has_labels=own is None and not labels)
         part = to_part(content, first[1] if first[0] is content else same_roles(content, *first))

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import IO
 
 from pynn.data.assembly import Loaded, assemble
-from pynn.data.delimited import Table, read_table
+from pynn.data.delimited import read_table
 from pynn.data.files import File, Unpacker
 from pynn.data.idx import read_idx
 from pynn.data.pairing import Content, pair
 from pynn.data.parts import Part
 from pynn.data.pictures import decode_picture
 from pynn.data.questions import Decisions, listed
+from pynn.data.table import Table
 from pynn.dataset import Dataset
 from pynn.errors import PynnError
 from pynn.linalg import Array

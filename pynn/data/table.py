@@ -1,0 +1,53 @@
+"""A table once it is parsed, before any column has been given a meaning."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from pynn.data.cells import is_missing
+from pynn.errors import PynnError
+from pynn.linalg import Array
+from pynn.parsing import quote
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    pieces: list[Array]
+    header: list[str] | None = None
+    lines: list[Array] = field(default_factory=list)
+    """For each piece of a text file, its rows' line numbers."""
+    apart: dict[int, Array] = field(default_factory=dict)
+    """Columns of text (as objects), and columns of numbers that may not fit the block's type."""
+
+    @cached_property
+    def block(self) -> Array:
+        """A number for each cell, as uint8 where all fit. The columns in `apart` hold zeros here.
+
+        The pieces are joined this late so that it happens in the memory that the file has left.
+        """
+        if len(self.pieces) > 1:
+            self.pieces[:] = [np.concatenate(self.pieces)]
+        return self.pieces[0]
+
+    @property
+    def width(self) -> int:
+        return self.pieces[0].shape[1]
+
+    def column(self, index: int) -> Array:
+        return self.apart.get(index, self.block[:, index])
+
+    def title(self, index: int) -> str:
+        named = self.header and self.header[index]
+        return f"column {quote(named) if named else index + 1}"
+
+    def complaint(self, row: int, index: int, cell: str) -> PynnError:
+        """Why this cell cannot be used, and where it is in the file."""
+        place = f"{self.name}, line {np.concatenate(self.lines)[row]:,}, {self.title(index)}"
+        if is_missing(cell):
+            shown = f" ({quote(cell)})" if cell else ""
+            return PynnError(
+                f"{place}: the value is missing{shown}. Fill it in, or delete the row."
+            )
+        return PynnError(f"{place}: {quote(cell)} is not a number that a network can use.")
