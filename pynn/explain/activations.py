@@ -8,8 +8,6 @@ import numpy as np
 
 from pynn.architecture import build
 from pynn.backprop import backpropagate
-from pynn.data import mnist
-from pynn.evaluation import evaluate
 from pynn.explain.case import slopes
 from pynn.explain.neurons import pictures
 from pynn.explain.source import Excerpt, excerpt
@@ -71,12 +69,10 @@ class Collapse:
     stacked: Array
     merged: Array
     gap: float
-    accuracy: float
-    """Of the stack, on the test digits at hand."""
 
 
-@functools.lru_cache(maxsize=2)
-def _stack(net: Network, bent: bool) -> tuple[Network, Network, float]:
+def collapse(net: Network, digit: Pixels, bent: bool) -> Collapse:
+    """The MLP, with or without its activation, beside the one layer that is its layers' product."""
     first, last = net.layers[0], net.layers[-1]
     merged = Dense(1, 1, init=zeros)
     merged.params = {
@@ -84,17 +80,10 @@ def _stack(net: Network, bent: bool) -> tuple[Network, Network, float]:
         "b": last.forward(first.params["b"][None])[0][0],
     }
     stack = net if bent else Network(first, last)
-    return stack, Network(merged), evaluate(stack, mnist.sample()).accuracy
-
-
-def collapse(net: Network, digit: Pixels, bent: bool) -> Collapse:
-    """The MLP, with or without its activation, beside the one layer that is its layers' product."""
-    stack, single, accuracy = _stack(net, bent)
-    stacked, merged = stack(digit[None])[0], single(digit[None])[0]
-    weights = [layer.params["W"] for layer in (net.layers[0], net.layers[-1], *single.layers)]
-    gap = float(np.abs(stacked - merged).max())
-    shapes = [W.shape for W in weights]
-    return Collapse(shapes, pictures(weights[-1]), stacked, merged, gap, accuracy)
+    stacked, single = stack(digit[None])[0], Network(merged)(digit[None])[0]
+    shapes = [layer.params["W"].shape for layer in (first, last, merged)]
+    gap = float(np.abs(stacked - single).max())
+    return Collapse(shapes, pictures(merged.params["W"]), stacked, single, gap)
 
 
 DEPTH, WIDTH = 8, 48

@@ -13,7 +13,7 @@ from pynn.losses import softmax
 from pynn.network import Network
 
 CANDIDATES = 200
-EXAMPLES = 20
+EXAMPLES = 15
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,6 @@ def shifted(images: Pixels, by: int) -> Pixels:
 
 @dataclass(frozen=True)
 class Contender:
-    net: str
     parameters: int
     chances: Array
     """The probability of the label, for each shift."""
@@ -94,7 +93,7 @@ def shift_view(nets: dict[str, Network], digit: Pixels, label: int) -> ShiftView
     models = {}
     for name, net in nets.items():
         chances = softmax(net(images))
-        models[name] = Contender(net.spec, net.size, chances[:, label], chances.argmax(1).tolist())
+        models[name] = Contender(net.size, chances[:, label], chances.argmax(1).tolist())
     return ShiftView(list(SHIFTS), images, models)
 
 

@@ -29,7 +29,6 @@ class Check:
 
     claimed: float
     measured: float
-    error: float
     passed: bool
     loss: float
 
@@ -37,7 +36,7 @@ class Check:
     def of(cls, claimed: Array, f: Callable[[], float], array: Array, flat: int) -> "Check":
         measured = slope(f, array.reshape(-1), (flat,))
         error = relative_error(claimed.flat[flat], np.array(measured))
-        return cls(claimed.flat[flat], measured, error, error < TOLERANCE, f())
+        return cls(claimed.flat[flat], measured, error < TOLERANCE, f())
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,7 @@ class Slips:
 
 
 def _misrounded(X: Array, labels: Array) -> tuple[float, Array]:
-    sigma = softmax(X).round(2)
-    sigma[1, 1] = 0.01
+    sigma = np.trunc(100 * softmax(X)) / 100
     return cross_entropy(X, labels)[0], (sigma - one_hot(labels, X)) / len(X)
 
 
@@ -94,7 +92,7 @@ def _at_kink() -> Slip:
         claimed = slopes(ReLU(), x) if claimed is None else claimed
         return Check.of(claimed, lambda: ReLU.function(x).item(), x, 0)
 
-    return Slip(r"\text{ReLU}'", check(0, np.ones(1)), check(0.01))
+    return Slip(r"\text{slope}", check(0.0, np.ones(1)), check(0.01))
 
 
 def _untransposed(x: Array, W: Array) -> Combined:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-WHOLE = 12
+WHOLE = 5
 """A function of up to this many lines is shown whole."""
 
 
@@ -30,9 +30,9 @@ def excerpt(function: Callable[..., Any], *clues: str) -> Excerpt:
     """The part of a function round the lines that hold any of the `clues`."""
     lines, first = _lines(function)
     lit = [at for at, line in enumerate(lines) if any(clue in line for clue in clues)]
-    start, end = 0, len(lines)
-    if lit and end > WHOLE:
-        start, end = max(lit[0] - 2, 0), lit[-1] + 2
+    start, end = next(at for at, line in enumerate(lines) if "def " in line), len(lines)
+    if lit and end - start > WHOLE:
+        start, end = start if lit[0] - start <= 3 else lit[0], lit[-1] + 1
     text = textwrap.dedent("".join(lines[start:end]))
     file = function.__module__.replace(".", "/") + ".py"
     return Excerpt(file, first + start, text.rstrip().splitlines(), [first + at for at in lit])

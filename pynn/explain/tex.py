@@ -17,11 +17,8 @@ TERMS = 3
 
 
 def number(value: float, digits: int = 4) -> str:
-    """Close to ±1 there are more digits, because the next step often takes the number from 1."""
     if not math.isfinite(value):
         return r"\text{NaN}" if math.isnan(value) else r"\infty" if value > 0 else r"-\infty"
-    if 0 < (gap := abs(1 - abs(value))) < 0.1:
-        digits = min(digits - 1 - math.floor(math.log10(gap)), 16)
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     return rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}" if exponent else mantissa
 
@@ -48,7 +45,11 @@ class Operand:
     def quote(self, flat: int, digits: int = 4) -> str:
         if flat not in self.quoted:
             self.quoted.append(int(flat))
-        return rf"\role{{{self.role}}}{{{factor(self.values.flat[flat], digits)}}}"
+        value = self.values.flat[flat]
+        if self.role == "output" and 0 < (gap := abs(1 - abs(value))) < 0.1:
+            # Slopes such as y(1 − y) and σ − 1 live on the digits that tell an output from 1.
+            digits = min(digits - 1 - math.floor(math.log10(gap)), 16)
+        return rf"\role{{{self.role}}}{{{factor(value, digits)}}}"
 
 
 def total(terms: Array, write: Callable[[int], str]) -> str:

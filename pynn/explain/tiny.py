@@ -9,6 +9,7 @@ from pynn.errors import PynnError
 from pynn.explain.case import Case
 from pynn.explain.update import step_all
 from pynn.linalg import Array
+from pynn.losses import one_hot
 from pynn.network import Network
 from pynn.parsing import choice
 
@@ -35,6 +36,8 @@ class Ledger:
     arriving: list[Array]
     input_gradient: Array
     gradients: dict[str, Array]
+    probabilities: Array
+    targets: Array
     loss: float
     after: dict[str, Array]
     """The arrays after one step."""
@@ -47,6 +50,8 @@ def ledger(case: Case, rate: float) -> Ledger:
         [seen.dy for seen in layers],
         np.asarray(layers[0].dx),
         {f"{n}.{name}": g for n, seen in enumerate(layers) for name, g in seen.grads.items()},
+        case.net.probabilities(case.record.logits),
+        one_hot(case.labels, case.record.logits),
         case.record.loss,
         step_all(case, rate).arrays(),
     )

@@ -10,6 +10,7 @@ import numpy as np
 from pynn.errors import PynnError
 from pynn.explain.case import Case, largest, slopes
 from pynn.explain.walk import LAYERS, Working, drawable, working
+from pynn.gamma import dot
 from pynn.gradcheck import slope
 from pynn.layers import Dense
 from pynn.layers.activations import Activation
@@ -17,7 +18,8 @@ from pynn.linalg import Array
 from pynn.network import Network
 from pynn.optim import sgd
 
-NUDGE = 1e-5
+NUDGE, WIDE_NUDGE = 1e-5, 1e-3
+"""A loss has rounding errors of 1e-16 however small it is, so a tiny one takes the wide nudge."""
 CURVE_POINTS = 25
 
 
@@ -106,18 +108,19 @@ def _factors(case: Case, n: int, name: str, index: int) -> list[Factor]:
     j = index % seen.y.size
     only_j = (np.arange(seen.y.size) == j).astype(seen.y.dtype)[None]
     local = seen.layer.forward(seen.x)[1](only_j)[1][name].flat[index]
-    last = Factor(r"\dd{\y}{\w}", r"how fast the weight moves its neuron's sum $\y$", local)
+    why = ": 1 for a bias" if name == "b" else ": its input" if seen.layer.gamma is dot else ""
+    last = Factor(
+        r"\dd{\y}{\w}", rf"how fast the weight moves its neuron's output $\y${why}", local
+    )
     if not (later and isinstance(later[0].layer, Activation)):
-        return [
-            Factor(r"\grad{y}", r"how fast the neuron's sum $\y$ moves the loss", seen.dy[0, j]),
-            last,
-        ]
+        why = (
+            ", handed back by the layers after it" if later else ", which the loss itself supplies"
+        )
+        return [Factor(r"\grad{y}", rf"how fast $\y$ moves the loss{why}", seen.dy[0, j]), last]
     bend = slopes(later[0].layer, seen.y)[0, j]
     return [
-        Factor(
-            r"\grad{s}", r"how fast the neuron's activation $\s$ moves the loss", later[0].dy[0, j]
-        ),
-        Factor(r"\dd{\s}{\y}", r"how fast the neuron's sum $\y$ moves its activation", bend),
+        Factor(r"\grad{s}", r"how fast the activation $\s$ moves the loss", later[0].dy[0, j]),
+        Factor(r"\dd{\s}{\y}", rf"the slope of {later[0].layer.spec} at $\y$", bend),
         last,
     ]
 
@@ -145,7 +148,8 @@ def weight_step(case: Case, place: Place | None, rate: float) -> WeightStep:
 
     tail = Network(*case.net.layers[n:]).copy()  # the layers before this one do not feel the weight
     entries = tail.layers[0].params[name].reshape(-1)
-    numeric = slope(lambda: _loss(case, tail, seen.x), entries, (index,), NUDGE)
+    nudge = NUDGE if record.loss > 1e-6 else WIDE_NUDGE
+    numeric = slope(lambda: _loss(case, tail, seen.x), entries, (index,), nudge)
     [loss_after] = _losses(case, tail, seen.x, name, index, np.array([after]))
     reach = 2.0 ** math.ceil(math.log2(np.nan_to_num(1.2 * abs(after - before)).clip(1, 1e30)))
     weights = before + np.linspace(-reach, reach, CURVE_POINTS)
@@ -160,7 +164,7 @@ def weight_step(case: Case, place: Place | None, rate: float) -> WeightStep:
         _factors(case, n, name, index),
         working(operation, index),
         gradient,
-        NUDGE,
+        nudge,
         numeric,
         rate,
         before,

@@ -27,23 +27,23 @@ class Notation:
 
 NOTATION: dict[Gamma, Notation] = {
     dot: Notation(
-        "Each neuron $j$ multiplies every input $i$ by its own weight for that input, adds the "
-        "products up, and adds its bias.",
+        "Each neuron $j$ multiplies every input $i$ by its own weight for that input, and adds the "
+        "products up.",
         r"\sum_i \x_i \W_{ij}",
         "{x}",
         "{w}",
         lambda x, w, s: w,
     ),
     distance: Notation(
-        "Each neuron $j$ measures how far the inputs lie from its own weights, and adds its bias.",
+        "Each neuron $j$ measures how far the inputs lie from its own weights.",
         r"-\tfrac12 \sum_i (\x_i - \W_{ij})^2",
         "({x} - {w})",
         "({w} - {x})",
         lambda x, w, s: w - x,
     ),
     pairwise: Notation(
-        r"Each neuron $j$ takes its weighted sum $s_j = \sum_i \x_i \W_{ij}$, adds the product of "
-        "every pair of that sum's terms, and adds its bias.",
+        r"Each neuron $j$ takes its weighted sum $s_j = \sum_i \x_i \W_{ij}$, plus the product of "
+        "every pair of that sum's terms.",
         r"s_j + \tfrac12 (s_j^2 - \sum_i \x_i^2 \W_{ij}^2)",
         r"{x} \times (1 + {s} - {x} \times {w})",
         r"{w} \times (1 + {s} - {x} \times {w})",
@@ -94,7 +94,7 @@ def operations(seen: LayerRecord) -> Passes:
 
     forward = Operation(
         "Combine inputs and weights",
-        notation.says,
+        f"{notation.says} Then it adds its bias.",
         formulas(r"\y = \x\W + \b", rf"\y_j = {notation.forward} + \b_j"),
         [x, W, b],
         y,
@@ -105,7 +105,11 @@ def operations(seen: LayerRecord) -> Passes:
         "Gradient of the weights",
         r"The weight $\W_{ij}$ reaches the loss only through neuron $j$. So its gradient is how "
         r"fast it moves that neuron, times the neuron's own gradient $\G_j$."
-        + (r" The $\mathsf{T}$ turns the row $\x$ into a column." if gamma is dot else ""),
+        + (
+            r" The raised $\mathsf{T}$, for *transpose*, swaps rows and columns."
+            if gamma is dot
+            else ""
+        ),
         formulas(
             r"\grad{W} = \x^\mathsf{T} \G",
             rf"\grad{{W_{{ij}}}} = {notation.by_weight.format(**SYMBOLS)} \times \G_j",

@@ -13,7 +13,7 @@ LOGIT_DIGITS = 6
 
 def _operands(record: Record) -> tuple[Operand, Operand, Operand]:
     return (
-        Operand("T", "target", "input", losses.one_hot(record.labels, record.logits)),
+        Operand(r"\T", "target", "input", losses.one_hot(record.labels, record.logits)),
         Operand(r"\L", "loss", "loss", np.array([record.loss])),
         Operand(r"\G", "gradient of the outputs", "gradient", record.layers[-1].dy),
     )
@@ -53,9 +53,9 @@ def cross_entropy(record: Record) -> Passes:
     gradient = Operation(
         "Gradient of the loss",
         r"The way back starts here. $\G_j$ is the slope of the loss along logit $j$: its "
-        "probability, less its target $T_j$, which is 1 for the true class and otherwise 0. $B$ "
-        "is the number of samples, here one.",
-        [r"\G_j = \grad{X_j} = \frac{\p_j - T_j}{B}"],
+        r"probability, less its target $\T_j$, which is 1 for the true class and otherwise 0. "
+        "$B$ is the number of samples, here one.",
+        [r"\G_j = \grad{X_j} = \frac{\p_j - \T_j}{B}"],
         [p, T],
         G,
         lambda j: rf"\frac{{{p[j]} - {T[j]}}}{{1}}",
@@ -74,9 +74,9 @@ def squared_error(record: Record) -> Passes:
 
     loss = Operation(
         "Squared error",
-        r"Each output $\s_j$ should equal its target $T_j$: 1 for the true class, otherwise 0. The "
+        r"Each output $\s_j$ should equal its target $\T_j$: 1 for the true class, otherwise 0. The "
         r"loss $\L$ adds up the squared misses.",
-        [r"\L = \tfrac12 \sum_j (T_j - \s_j)^2"],
+        [r"\L = \tfrac12 \sum_j (\T_j - \s_j)^2"],
         [s, T],
         L,
         squares,
@@ -86,7 +86,7 @@ def squared_error(record: Record) -> Passes:
         "Gradient of the loss",
         r"The way back starts here. $\G_j$ is the slope of the loss along output $j$, which is "
         "just its miss. $B$ is the number of samples, here one.",
-        [r"\G_j = \grad{s_j} = \frac{\s_j - T_j}{B}"],
+        [r"\G_j = \grad{s_j} = \frac{\s_j - \T_j}{B}"],
         [s, T],
         G,
         lambda j: rf"\frac{{{s[j]} - {T[j]}}}{{1}}",

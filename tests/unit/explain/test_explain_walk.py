@@ -83,7 +83,8 @@ def test_a_printed_number_reads_back(value):
 
 
 def test_a_number_close_to_one_keeps_its_distance_from_one():
-    assert 1 - calculate(tex.number(1 - 1.234e-7)) == pytest.approx(1.234e-7, rel=1e-3)
+    output = tex.Operand("y", "output", "output", np.array([1 - 1.234e-7]))
+    assert 1 - calculate(output[0]) == pytest.approx(1.234e-7, rel=1e-3)
 
 
 @pytest.mark.parametrize("spec", NETS)

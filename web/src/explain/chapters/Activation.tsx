@@ -1,7 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { BendView, Collapse } from "../../python/api";
 import { rows } from "../../python/tensor";
-import { fixed, number, percent, shape } from "../../ui/format";
+import { fixed, number, shape } from "../../ui/format";
 import { Legend, Picture } from "../../ui/Picture";
 import { useFigure } from "../asking";
 import { DIGITS, labelled, type Props, pixelsOf } from "../digit";
@@ -22,7 +22,7 @@ export type Bend = (typeof BENDS)[number][0];
 
 const NOTES = {
   relu: tex`*ReLU* keeps positive numbers, and turns the rest into 0. Its slope, written $\lbrack
-    \y > 0 \rbrack$, is 1 or 0. At the corner there is no true slope; pynn uses 0.`,
+    \y > 0 \rbrack$, is 1 where that is true, and 0 elsewhere. At the corner there is no true slope; pynn uses 0.`,
   sigmoid: tex`The *sigmoid* squashes any number to between 0 and 1. Far from the middle it is almost
     flat, and a flat neuron hardly learns.`,
   tanh: tex`*Tanh* is the same S-shape between −1 and 1. It is steeper in the middle, and just as
@@ -74,13 +74,13 @@ function Bends({ view, name, x }: { view: BendView; name: Bend; x: Signal<number
       </div>
       <div class="explain-split">
         <div class="explain-flow">
-          <Tile symbol="\x" name="your digit's hidden layer" kind="input">
+          <Tile symbol="\x" name="your hidden layer" kind="input">
             <Sheet tensor={view.before} label="The hidden layer before the function" />
           </Tile>
           <Tile symbol="\y" name="after the function" kind="output">
             <Sheet tensor={view.after} label="The hidden layer after the function" />
           </Tile>
-          <Tile name="The slope at each neuron" kind="gradient">
+          <Tile name="The slopes" kind="gradient">
             <Sheet tensor={view.passing} label="The slope at each neuron" />
           </Tile>
         </div>
@@ -119,9 +119,11 @@ function Collapsed({ view, bent }: { view: Collapse; bent: boolean }) {
         rows={[row("Two layers", view.stacked), row("One matrix", view.merged)]}
       />
       <Finding>
-        The two rows differ by at most <Value of={view.gap} id="gap" digits={2} />
-        {bent ? ": no one matrix can stand in for the network." : ", which is only rounding."} The
-        two layers read {percent(view.accuracy)} of the test digits.
+        The two rows differ by at most{" "}
+        <span data-testid="gap" data-value={view.gap}>
+          {fixed(view.gap, bent ? 2 : 6)}
+        </span>
+        {bent ? ": no one matrix can stand in for the network." : ", which is only rounding."}
       </Finding>
     </>
   );
@@ -172,7 +174,7 @@ export function Activation({ digit }: Props) {
       <Figure
         title="Where the weights start"
         intro={prose`Here your digit passes through a deep, untrained network. A layer's *gradient*
-        is how strongly it is told to change; [later chapters](#/explain/chain-rule) derive it.`}
+        is how strongly it is told to change; [later chapters](#/explain/chain-rule) derive it. Very small numbers are written with a power of ten: 3e−5 is $3 \cdot 10^{-5}$.`}
         controls={
           <>
             <Choice label="First weights" options={STARTS} chosen={start} />

@@ -69,7 +69,7 @@ function Track({ walk, go }: { walk: Walk; go: (to: number) => void }) {
 
 function Operation({ walk, onSelect }: { walk: Walk; onSelect: (flat: number) => void }) {
   const tile = ({ symbol, name, role, values, quoted }: Operand, isResult = false) => (
-    <Tile key={name} symbol={symbol} name={name} kind={role} shape={values.shape}>
+    <Tile key={name} symbol={symbol} name={name} kind={role} shape={values.shape} boxed={isResult}>
       {isResult ? (
         <Sheet tensor={values} label={name} selected={walk.index} onSelect={onSelect} />
       ) : (
@@ -78,20 +78,17 @@ function Operation({ walk, onSelect }: { walk: Walk; onSelect: (flat: number) =>
     </Tile>
   );
   return (
-    <>
-      <div class="explain-split explain-wide-right">
-        <div class="stack">
-          <Formulas of={walk.formulas} />
-          {prose`${walk.says}`}
-        </div>
-        <div class="explain-operands">
-          {walk.operands.map((operand) => tile(operand))}
-          <div class="explain-result">{tile(walk.result, true)}</div>
-        </div>
+    <div class="explain-split explain-operation">
+      <div class="stack">
+        <Formulas of={walk.formulas} />
+        {prose`${walk.says}`}
+        <Worked working={walk.working} />
       </div>
-      <Worked working={walk.working} />
-      <Source excerpts={walk.source} />
-    </>
+      <div class="explain-tiles explain-operands">
+        {walk.operands.map((operand) => tile(operand))}
+        {tile(walk.result, true)}
+      </div>
+    </div>
   );
 }
 
@@ -153,17 +150,16 @@ export function Backward({ digit }: Props) {
                   </small>{" "}
                   {stop?.title}
                 </h3>
-                <p class="note">← → step. Choose any entry of the boxed result.</p>
+                <p class="note">Arrow keys step. Choose any entry of the boxed result.</p>
               </div>
-              <div class={ledger ? "explain-with-board" : "stack"}>
-                <Operation
-                  walk={walk}
-                  onSelect={(flat) => {
-                    index.value = flat;
-                  }}
-                />
-                {ledger && <Board ledger={ledger} walk={walk} />}
-              </div>
+              <Operation
+                walk={walk}
+                onSelect={(flat) => {
+                  index.value = flat;
+                }}
+              />
+              {ledger && <Board ledger={ledger} walk={walk} />}
+              <Source excerpts={walk.source} />
             </>
           );
         }}

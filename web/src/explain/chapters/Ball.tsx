@@ -11,6 +11,7 @@ import { prose } from "../maths/prose";
 import { Tex, tex } from "../maths/Tex";
 import { Choice, Ladder } from "../parts/controls";
 import { Figure, Finding, Value } from "../parts/Figure";
+import { Plot } from "../parts/Plot";
 
 const SIDE = 240;
 const BANDS = 12;
@@ -91,7 +92,7 @@ function Valley({ roll, heights, start }: { roll: Roll; heights?: Tensor; start:
 
 export function Ball({ digit }: Props) {
   const start: Start = useSignal([0.08, 0.25]);
-  const [rate, batch, schedule] = [useSignal(2), useSignal(200), useSignal("constant")];
+  const [rate, batch, schedule] = [useSignal(5), useSignal(200), useSignal("constant")];
   const settings = {
     start: start.value,
     rate: rate.value,
@@ -138,10 +139,11 @@ export function Ball({ digit }: Props) {
                     log
                     lines={[{ label: "all digits", x: steps, y: view.losses }]}
                   />
-                  <Chart
-                    title="Rate"
-                    xLabel="step"
-                    lines={[{ label: "η", x: steps.slice(1), y: view.rates }]}
+                  <Plot
+                    label={`The rate goes from ${number(view.rates[0] ?? 0)} to ${number(view.rates.at(-1) ?? 0)}.`}
+                    axes={[tex`\text{step}`, tex`\text{the rate } \eta`]}
+                    curves={[{ xs: steps.slice(1), ys: view.rates, kind: "output" }]}
+                    including={[0]}
                   />
                 </div>
                 <Finding>

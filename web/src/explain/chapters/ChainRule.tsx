@@ -116,7 +116,7 @@ export function ChainRule({ digit }: Props) {
         title="Three slopes, multiplied"
         intro={prose`This neuron's inputs are the shares of your ink in three bands, and a 1 for the
         bias. A weight $\w$ moves the sum $\y$, which moves the sigmoid $\s$, which moves the error
-        $\E$ from the target $t$. Choose an input, and drag its weight.`}
+        $\E$ from the target $t$, the output we want. Choose an input, and drag its weight.`}
         controls={
           <>
             <Choice label="Target" options={targets} chosen={target} />
@@ -161,8 +161,8 @@ export function ChainRule({ digit }: Props) {
               and each function hands the change on, times its own slope. So the slope from end to
               end is the product of the three. That is the *chain rule*.
 
-              The slope of the error along a weight is that weight's *gradient*. The table agrees
-              only roughly, because the curves bend during the nudge.`}
+              The slope of the error along a weight is that weight's *gradient*. The table's products are
+              slightly off, because the curves bend during the nudge.`}
               <Table
                 label="A nudge, passed along"
                 head={["", "Change in", "× slope", "Real change out"]}

@@ -33,7 +33,7 @@ function Sliding({ digit, view, place }: { digit: Specimen; view: FilterView; pl
       Math.min(widthOf(view) - 1, Math.round((pixel + padding - (size - 1) / 2) / stride)),
     );
   return (
-    <div class="explain-sliding">
+    <div class="explain-tiles explain-sliding">
       <Tile symbol="\x" name="input" kind="input" shape={digit.inputs.shape}>
         <div class="explain-overlaid">
           <Picture
@@ -51,7 +51,7 @@ function Sliding({ digit, view, place }: { digit: Specimen; view: FilterView; pl
         </div>
       </Tile>
       <Tile name="In the window" kind="input" shape={patch.shape}>
-        <Grid tensor={patch} label="The inputs in the window" columns={size} format={fixed} />
+        <Grid tensor={patch} label="The inputs in the window" inky columns={size} format={fixed} />
       </Tile>
       <Tile symbol="\W" name={`filter ${view.filter}`} kind="weight" shape={weights.shape}>
         <Grid tensor={weights} label="The filter's weights" columns={size} format={fixed} />
@@ -112,8 +112,7 @@ function Pooling({ view, place }: { view: FilterView; place: Place }) {
           {tex`\max(${block.join(", ")}) = ${num(pooled.data[row * side + column] ?? 0, "output", 3)}`}
         </Numbers>
         {prose`The next layer's filters slide over these smaller maps, so each sees more of the digit:
-        edges first, then corners and loops. A *stride*, moving the window more than a pixel at a time,
-        shrinks a map too. [Step through the reader](#/explain/backward?model=reader) to see it all.`}
+        edges first, then corners and loops. A stride above 1 shrinks a map too. [Step through the reader](#/explain/backward?model=reader) to see it all.`}
       </div>
     </div>
   );
@@ -159,14 +158,13 @@ export function Convolution({ digit }: Props) {
           <>
             {digit && <Sliding digit={digit} view={view} place={place} />}
             <Worked working={view.working} />
-            <p class="note">
-              Multiply the two squares entry by entry, add up, and add the bias. The output's three
-              numbers are its row, column and filter. Choose another filter:
-            </p>
+            {prose`Multiply the two squares entry by entry, add up, and add the bias. The numbers at the
+            foot of $\y$ are its row, column and filter. The window's step, or *stride*, is ${view.stride}
+            here. Each filter makes its own map; choose one.`}
             <div class="explain-filters">
               <Gallery
                 noun="Filter"
-                pictures={view.filters}
+                pictures={view.maps}
                 scale="signed"
                 chosen={view.filter}
                 onChoose={(number) => {

@@ -21,9 +21,11 @@ const ACTIVATIONS = named("None", "ReLU", "Tanh");
 
 const SHAPES: Record<string, string> = {
   dot: "With no activation, weighted sums can only ever draw a straight line.",
-  distance: "A distance is round by nature, so it can enclose a patch with no activation.",
-  pairwise: "Multiplying the two inputs tells whether their signs agree, which is what XOR asks.",
+  distance: "A distance is round by nature, so it can enclose a patch with no activation. Try Dot.",
+  pairwise: "Multiplying the two inputs tells whether their signs differ, which is what XOR asks.",
 };
+const BENT =
+  "With an activation, any Γ can bend the boundary. Choose None to see what Γ does alone.";
 const DEAD =
   "A distance is never positive, so ReLU turns it all to 0. Every gradient is 0: the layer is dead.";
 
@@ -33,7 +35,11 @@ const STAR = tex`\Gamma^*`;
 const UPSTREAM = tex`${over(tex`\E`, STAR)} \times ${over(STAR, tex`\Gamma`)}`;
 
 export function Gamma({ digit }: Props) {
-  const [gamma, data, activation] = [useSignal("dot"), useSignal("circles"), useSignal("none")];
+  const [gamma, data, activation] = [
+    useSignal("distance"),
+    useSignal("circles"),
+    useSignal("none"),
+  ];
   const round = useSignal(0);
   const settings = { gamma: gamma.value, data: data.value, activation: activation.value };
   const plane = useSlices("explain.sliced.plane", settings, round.value);
@@ -64,6 +70,8 @@ export function Gamma({ digit }: Props) {
               )}
               <div class="row note">
                 Data <Choice label="Data" options={DATA} chosen={data} />
+              </div>
+              <div class="row note">
                 Activation <Choice label="Activation" options={ACTIVATIONS} chosen={activation} />
               </div>
               <Tile
@@ -86,7 +94,9 @@ export function Gamma({ digit }: Props) {
                   <Icon name="reset" /> Again
                 </button>
               </div>
-              <Finding>{dead ? DEAD : SHAPES[gamma.value]}</Finding>
+              <Finding>
+                {dead ? DEAD : activation.value === "none" ? SHAPES[gamma.value] : BENT}
+              </Finding>
             </div>
           </div>
         )}
@@ -96,9 +106,9 @@ export function Gamma({ digit }: Props) {
         controls={choice}
         intro={
           <>
-            {prose`Let $${P}$ be a layer's inputs, with the constant 1 for the bias, and $\W_q$ the
+            {prose`Let $${P}$ be a layer's inputs, and $\W_q$ the
             weights of its neuron $q$. Then $\Gamma(${P}, \W_q)$ is that neuron's value. $${STAR}$ is the
-            whole layer: $\Gamma$ for each neuron, and then the activation $A$. For an error $\E$, the
+            whole layer: $\Gamma$ for each neuron, and then the activation $A$. For a loss, or error, $\E$, the
             chain rule keeps its three factors, and only the last depends on the choice of $\Gamma$.`}
             <Formulas
               of={[
@@ -108,8 +118,8 @@ export function Gamma({ digit }: Props) {
               ]}
             />
             {prose`The last formula is easily forgotten, but it is what the layer before receives.
-            Without it only the last layer trains. Here are both slopes of $\Gamma$, for your digit
-            $\x$ and the weights of one hidden neuron $j$.`}
+            Without it only the last layer trains. Here are both slopes of $\Gamma$, with your digit
+            $\x$ as $${P}$, and one of the MLP's hidden neurons, $j$, as $q$.`}
           </>
         }
         answer={neuron}

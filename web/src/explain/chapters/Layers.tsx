@@ -124,9 +124,14 @@ function Detector({ view }: { view: Tastes }) {
   const classes = list(view.by_class).filter((share) => share >= 0.2).length;
   return (
     <>
-      <div class="explain-tastes">
+      <div class="explain-tiles">
         <Tile symbol="\w" name={`of neuron ${view.neuron}`} kind="weight">
-          <Picture tensor={view.weights} scale="signed" label="The neuron's weights" />
+          <Picture
+            class="explain-portrait"
+            tensor={view.weights}
+            scale="signed"
+            label="The neuron's weights"
+          />
           <Legend limit={extent(view.weights)} />
         </Tile>
         <Tile name="How often each class gives an output above 0" kind="output">

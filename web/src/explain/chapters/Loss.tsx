@@ -83,7 +83,7 @@ function Fused({ view, lift }: { view: LossView; lift: Signal<number> }) {
         <Numbers>{tex`\L = \ln(${total}) - ${target} = ${num(now.loss, "loss")}`}</Numbers>
         <Source excerpts={view.source} />
       </div>
-      <div class="stack">
+      <div class="stack explain-overflow">
         {prose`Adding the same number to every logit changes no probability. But a network's
         32-bit numbers *overflow* to ∞ past $e^{${number(overflow.limit)}}$, and ∞ ÷ ∞ is NaN, “not
         a number”. So pynn first takes each sample's largest logit away from all of its logits.`}
@@ -112,7 +112,7 @@ function Rivals({ view, edits }: { view: LossView; edits: Edits }) {
   const x = view.now.logits.data[view.label] ?? 0;
   const rivals = [
     ["Cross-entropy", view.cross_entropy, tex`\L = -\ln \p_t`],
-    ["Squared error", view.squared_error, tex`\E = \tfrac12 \sum_j (T_j - \s_j)^2`],
+    ["Squared error", view.squared_error, tex`\E = \tfrac12 \sum_j (\T_j - \s_j)^2`],
   ] as const;
   return (
     <>
@@ -153,16 +153,17 @@ function Batch({ batch }: { batch: Scored }) {
   const tiles = [
     [tex`\X`, "logits", "output", batch.logits],
     [tex`\p`, "probabilities", "output", batch.probabilities],
-    ["T", "targets", "input", batch.targets],
+    [tex`\T`, "targets", "input", batch.targets],
     [tex`\G`, "slopes", "gradient", batch.gradient],
   ] as const;
   const losses = batch.losses.map((loss) => num(loss, undefined, 6)).join(" + ");
   return (
     <>
       {prose`A batch has one row for each of its $B$ samples, and its loss is the mean of theirs.
-      Differentiate the fused formula, and the slope $\G$ of the loss along each logit comes out
-      simple: the probability less the target, over $B$. The backward pass starts from it.`}
-      <div class="explain-batch">
+      Differentiate the fused formula along one logit $\X_j$. The logarithm gives $e^{\X_j}$ over the
+      sum, which is $\p_j$, and the last term gives $-\T_j$. So the slope $\G$ is the probability
+      less the target, over $B$. The backward pass starts from it.`}
+      <div class="explain-tiles">
         {tiles.map(([symbol, name, kind, tensor]) => (
           <Tile key={name} symbol={symbol} name={name} kind={kind} shape={tensor.shape}>
             <Grid
@@ -177,7 +178,7 @@ function Batch({ batch }: { batch: Scored }) {
       <Formulas
         of={[
           tex`\L = \frac{${losses}}{${batch.losses.length}} = ${num(batch.loss, "loss", 6)}`,
-          tex`\G = \frac{\p - T}{B}`,
+          tex`\G = \frac{\p - \T}{B}`,
         ]}
       />
     </>
@@ -217,7 +218,7 @@ export function Loss({ digit }: Props) {
       <Figure
         title="Squared error beside it"
         intro={prose`An older loss squashes each logit with a sigmoid, to $\s_j$, and adds up the
-        squared misses. The *target* $T_j$ is 1 for the true class, and 0 for the others.`}
+        squared misses. The *target* $\T_j$ is 1 for the true class, and 0 for the others. In those terms cross-entropy is $-\sum_j \T_j \ln \p_j$, where only the true class's term is left.`}
         answer={answer}
       >
         {(view) => <Rivals view={view} edits={edits} />}

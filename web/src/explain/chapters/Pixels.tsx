@@ -40,7 +40,7 @@ function Lens({ digit }: { digit: Specimen }) {
   };
   return (
     <>
-      <div class="explain-lens">
+      <div class="explain-tiles explain-lens">
         <Tile name="Grey levels" kind="input" shape={digit.grey.shape}>
           <div class="explain-overlaid">
             <Picture
@@ -60,6 +60,7 @@ function Lens({ digit }: { digit: Specimen }) {
             columns={LENS}
             marked={[(row - top) * LENS + column - left]}
             format={String}
+            inky
           />
         </Tile>
         <div class="stack">
@@ -68,7 +69,7 @@ function Lens({ digit }: { digit: Specimen }) {
 
           The rows are then laid end to end, in one list $\x$. A small number at its foot picks one
           entry: $\x_0$ is the first. Everything here counts from 0.`}
-          <Numbers>{tex`i = ${SIDE} \times ${row} + ${column} = ${i}`}</Numbers>
+          <Numbers>{tex`\text{row } ${row}, \text{ column } ${column}: \; ${SIDE} \times ${row} + ${column} = ${i}`}</Numbers>
           <div data-testid="pixel" data-grey={grey[i]} data-value={digit.inputs.data[i]}>
             <Numbers>
               {tex`\x_{${i}} = \frac{${grey[i]}}{255} = ${num(digit.inputs.data[i] ?? 0, "input")}`}

@@ -10,8 +10,8 @@ import { Figure, Table, Value } from "../parts/Figure";
 
 const RULES: Record<string, { name: string; step: string }> = {
   sgd: { name: "SGD", step: tex`\eta \, \role{gradient}{g}` },
-  multiplicative: { name: "Times w", step: tex`\eta \, \w \, \role{gradient}{g}` },
-  "multiplicative-abs": { name: "Times |w|", step: tex`\eta \, |\w| \, \role{gradient}{g}` },
+  multiplicative: { name: "Times\u00a0w", step: tex`\eta \, \w \, \role{gradient}{g}` },
+  "multiplicative-abs": { name: "Times\u00a0|w|", step: tex`\eta \, |\w| \, \role{gradient}{g}` },
 };
 const nameOf = (rule: string) => RULES[rule]?.name ?? rule;
 
@@ -62,7 +62,7 @@ export function Race({ digit }: Props) {
             <div class="stack">
               <Table
                 label="How each rule did"
-                head={["Rule", "Accuracy", "Weights that changed sign", "Biases still 0"]}
+                head={["Rule", "Accuracy", "Signs changed", "Biases still 0"]}
                 rows={runners.map(({ rule, accuracies, flipped, stuck, diverged }) => [
                   nameOf(rule),
                   <span key="" data-testid={`race-${rule}`} data-value={accuracies.at(-1)}>

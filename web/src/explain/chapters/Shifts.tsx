@@ -1,13 +1,14 @@
 import { useSignal } from "@preact/signals";
-import { Chart } from "../../chart/Chart";
 import { at } from "../../python/tensor";
 import { count, percent } from "../../ui/format";
 import { Picture } from "../../ui/Picture";
 import { useFigure, useSlices } from "../asking";
 import { labelled, type Props } from "../digit";
 import { prose } from "../maths/prose";
+import { tex } from "../maths/Tex";
 import { Slider } from "../parts/controls";
 import { Figure, Finding, Table } from "../parts/Figure";
+import { Plot } from "../parts/Plot";
 
 const nameOf = (model: string) => (model === "mlp" ? "MLP" : "Reader");
 
@@ -68,17 +69,25 @@ export function Shifts({ digit }: Props) {
                   />
                 )}
               </div>
-              <Chart
-                title="Probability of the label"
-                xLabel="pixels right"
-                within={[0, 1]}
-                format={percent}
-                formatTick={percent}
-                lines={entries.map(([model, { chances }]) => ({
-                  label: nameOf(model),
-                  x: shifts,
-                  y: chances.data,
+              <Plot
+                label={`The probability of the label against the shift. Here: ${entries.map(([model, { chances }]) => `${nameOf(model)} ${percent(chances.data[place] ?? 0)}`).join(", ")}.`}
+                axes={[tex`\text{pixels right}`, tex`\p_t \text{, the probability of the label}`]}
+                curves={entries.map(([model, { chances }]) => ({
+                  xs: shifts,
+                  ys: chances.data,
+                  kind: "output",
+                  dashed: model === "mlp",
                 }))}
+                marks={entries.map(([model, { chances }]) => ({
+                  x: shift.value,
+                  y: chances.data[place] ?? 0,
+                  hollow: model === "mlp",
+                  name: nameOf(model),
+                }))}
+                including={[0, 1]}
+                onPick={(x) => {
+                  shift.value = Math.round(x);
+                }}
               />
             </div>
             {prose`Sharing weights is not the whole story: the reader is also deeper, and what each was

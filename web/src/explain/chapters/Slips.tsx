@@ -50,7 +50,7 @@ const STORIES: Record<string, Story> = {
     why: () => "A small probability, cut short, loses much of itself. Round only the final answer.",
   },
   "bias-zero": {
-    title: "“A bias is a constant, so its slope is 0”",
+    title: "Treating the bias as a constant",
     wrong: tex`\partial \y / \partial \b = 0`,
     right: tex`\partial \y / \partial \b = 1`,
     why: () => "The bias is the very thing being varied. With a slope of 0 it would never learn.",
@@ -65,8 +65,8 @@ const STORIES: Record<string, Story> = {
     title: "Adding along the wrong axis",
     wrong: tex`\grad{x} = \G\W`,
     right: tex`\grad{x} = \G\W^\mathsf{T}`,
-    why: () => tex`An input collects from the layer's outputs, not from its fellow inputs. If $\W$ is
-      square no shape objects, and the layer before gets nonsense.`,
+    why: () =>
+      tex`An input collects from the layer's outputs, not from its fellow inputs. If $\W$ is square nothing crashes, and the layer before gets nonsense.`,
   },
   "no-input-gradient": {
     title: "Forgetting the input's gradient",
@@ -132,11 +132,18 @@ export function Slips({ digit }: Props) {
                 )
               );
             })}
+            <div class="stack">
+              <h3>What a check cannot catch</h3>
+              {prose`Weights that all [start at 0](#/explain/activation) have perfectly right gradients, and
+              still learn next to nothing. A check tests the calculus, not the plan.
+
+              To check a network of your own, call *pynn.check_gradients*. The [Lab](#/lab) checks
+              your code in the same way.`}
+            </div>
           </div>
           {prose`The slips in the loss use the small batch that ends the [loss chapter](#/explain/loss).
           Those in a layer use an untrained network, on a batch of your digit and ${batch - 1} others. A
-          check passes when the two agree to $${num(tolerance)}$ of their size. In Python,
-          *pynn.check_gradients* does this for a whole network.`}
+          check passes when the two differ by less than ${tolerance.toFixed(5)} of their size.`}
         </>
       )}
     </Figure>

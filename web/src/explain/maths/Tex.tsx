@@ -11,6 +11,7 @@ export const tex = String.raw;
 
 const SYMBOLS: Record<string, [Role, string]> = {
   x: ["input", "x"],
+  T: ["input", "T"],
   w: ["weight", "w"],
   W: ["weight", "W"],
   b: ["bias", "b"],

@@ -44,18 +44,20 @@ interface TileProps {
   name: ComponentChildren;
   kind?: Role;
   shape?: number[];
+  /** Draws a box round it. */
+  boxed?: boolean;
   children: ComponentChildren;
 }
 
 /** A picture under its symbol, name and shape, ruled in its symbol's colour. */
-export function Tile({ symbol, name, kind, shape, children }: TileProps) {
+export function Tile({ symbol, name, kind, shape, boxed, children }: TileProps) {
   return (
-    <figure class={`explain-tile ${kind ? `explain-${kind}` : ""}`}>
+    <figure class={`explain-tile ${kind ? `explain-${kind}` : ""}`} data-boxed={boxed || undefined}>
       <figcaption>
         {symbol && <Tex>{symbol}</Tex>} <span>{name}</span>
         {shape && <small data-testid="shape">{shape.join("×")}</small>}
       </figcaption>
-      {children}
+      <div>{children}</div>
     </figure>
   );
 }

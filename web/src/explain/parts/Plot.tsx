@@ -24,8 +24,10 @@ interface Props {
   /** The axes' names, in TeX. */
   axes: [x: string, y: string];
   /** The first sets the horizontal range, and all of them the vertical one. */
-  curves: [Curve, ...Curve[]];
+  curves: Curve[];
   marks?: Mark[];
+  /** Heights that the vertical range must take in. */
+  including?: number[];
   /** Told the x of a click or a drag. Offer a slider as well, for the keyboard. */
   onPick?: (x: number) => void;
 }
@@ -53,10 +55,10 @@ const written = (tick: number) =>
     : String(tick)
   ).replaceAll("-", "−");
 
-export function Plot({ label, axes, curves, marks = [], onPick }: Props) {
-  const across = span(Array.from(curves[0].xs), 0);
+export function Plot({ label, axes, curves, marks = [], including = [], onPick }: Props) {
+  const across = span(Array.from(curves[0]?.xs ?? []), 0);
   const up = span(
-    [...curves.flatMap(({ ys }) => Array.from(ys)), ...marks.map(({ y }) => y)],
+    [...curves.flatMap(({ ys }) => Array.from(ys)), ...marks.map(({ y }) => y), ...including],
     0.07,
   );
   const left = (x: number) => (100 * (x - across[0])) / (across[1] - across[0]);
@@ -86,14 +88,6 @@ export function Plot({ label, axes, curves, marks = [], onPick }: Props) {
           </small>
         ))}
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-          {curves.map(({ xs, ys, kind, dashed }, index) => (
-            <polyline
-              key={index}
-              class={`explain-${kind}`}
-              points={line(xs, ys)}
-              stroke-dasharray={dashed ? "7 5" : undefined}
-            />
-          ))}
           {marks.map(({ x, y, slope }, index) => {
             if (slope === undefined) return null;
             const ends = across.map((end) => y + slope * (end - x));
@@ -102,6 +96,14 @@ export function Plot({ label, axes, curves, marks = [], onPick }: Props) {
               <polyline key={index} class="explain-gradient explain-tangent" points={points} />
             );
           })}
+          {curves.map(({ xs, ys, kind, dashed }, index) => (
+            <polyline
+              key={index}
+              class={`explain-${kind}`}
+              points={line(xs, ys)}
+              stroke-dasharray={dashed ? "7 5" : undefined}
+            />
+          ))}
         </svg>
         {marks.map(({ x, y, hollow, name }, index) => (
           <i

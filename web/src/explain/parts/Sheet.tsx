@@ -1,11 +1,11 @@
 // Any tensor: as its numbers if they are few, and otherwise as a picture.
 
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { extent, type Tensor } from "../../python/tensor";
 import { number } from "../../ui/format";
 import { type Cell, Legend, Picture } from "../../ui/Picture";
 import { signedColour } from "../../ui/scale";
-import { indexes, layOut } from "./layout";
+import { indexes, layOut, tiling } from "./layout";
 
 interface Props {
   tensor: Tensor;
@@ -22,23 +22,33 @@ export const wash = (value: number, limit: number) => signedColour(value, (limit
 interface GridProps extends Props {
   columns: number;
   format?: (value: number) => string;
-  /** Writes each number's position above it. */
+  /** Writes each number's position beside it, and runs down the columns. */
   numbered?: boolean;
+  /** Shades like ink, and not by the signed scale. */
+  inky?: boolean;
 }
 
 export function Grid(props: GridProps) {
   const { tensor, label, marked, selected, onSelect, columns, numbered, format = number } = props;
   const limit = extent(tensor);
+  const shade = (value: number) =>
+    props.inky
+      ? `color-mix(in srgb, var(--text) ${(28 * value) / (limit || 1)}%, var(--zero))`
+      : wash(value, limit);
   const Entry = onSelect ? "button" : "span";
   return (
-    <fieldset class="explain-grid" aria-label={label} style={{ "--columns": columns }}>
+    <fieldset
+      class="explain-grid"
+      aria-label={label}
+      style={{ "--columns": columns, "--rows": Math.ceil(tensor.data.length / columns) }}
+    >
       {Array.from(tensor.data, (value, flat) => (
         <Entry
           key={flat}
           type={onSelect && "button"}
           aria-pressed={onSelect && flat === selected}
           class={marked?.includes(flat) ? "explain-quoted" : undefined}
-          style={{ background: wash(value, limit) }}
+          style={{ background: shade(value) }}
           data-value={value}
           onClick={onSelect && (() => onSelect(flat))}
         >
@@ -50,12 +60,18 @@ export function Grid(props: GridProps) {
 }
 
 function Mosaic({ tensor, label, marked = [], selected, onSelect }: Props) {
-  const { rows, columns, places } = useMemo(() => layOut(tensor.shape), [tensor.shape.join()]);
+  const [zoomed, setZoomed] = useState(false);
+  const tiles = tiling(tensor.shape)[2];
+  const only = zoomed ? (selected ?? marked[0] ?? 0) % tiles : null;
+  const { rows, columns, places } = useMemo(
+    () => layOut(tensor.shape, only),
+    [tensor.shape.join(), only],
+  );
   const [picture, limit] = useMemo(() => {
     const data = new Float32Array(places.length);
     for (let i = 0; i < data.length; i++) data[i] = tensor.data[places[i] ?? -1] ?? Number.NaN;
     return [{ shape: [rows, columns], data }, extent(tensor)];
-  }, [tensor]);
+  }, [tensor, places]);
   const cellOf = (flat: number): Cell => {
     const pixel = places.indexOf(flat);
     return { row: Math.floor(pixel / columns), column: pixel % columns };
@@ -77,11 +93,19 @@ function Mosaic({ tensor, label, marked = [], selected, onSelect }: Props) {
               : `[${indexes(flatOf(cell), tensor.shape).join(", ")}] ${number(value, 4)}`
           }
         />
-        {marked.map(cellOf).map(({ row, column }, index) => (
-          <Outline key={index} of={[rows, columns]} row={row} column={column} />
-        ))}
+        {marked
+          .filter((flat) => only === null || flat % tiles === only)
+          .map(cellOf)
+          .map(({ row, column }, index) => (
+            <Outline key={index} of={[rows, columns]} row={row} column={column} />
+          ))}
       </div>
       <Legend limit={limit} />
+      {tiles > 1 && (
+        <button type="button" onClick={() => setZoomed(!zoomed)}>
+          {zoomed ? `Show all ${tiles} tiles` : "Zoom to one tile"}
+        </button>
+      )}
     </div>
   );
 }

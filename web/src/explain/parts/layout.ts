@@ -14,24 +14,26 @@ function fold(length: number): [number, number] {
 }
 
 /** A tensor as equal tiles: one for each channel of an image, or for each neuron's weights. */
-function tiling(shape: number[]): [height: number, width: number, tiles: number] {
+export function tiling(shape: number[]): [height: number, width: number, tiles: number] {
   const [a = 1, b = 1, c = 1, d = 1] = shape;
   if (shape.length > 2) return a === 1 ? [b, c, d] : [a, b, c * d];
   return a === 1 ? [...fold(b), 1] : [...fold(a), b];
 }
 
-export function layOut(shape: number[]): Layout {
+/** Every tile side by side, or `only` one of them. */
+export function layOut(shape: number[], only: number | null): Layout {
   const [height, width, tiles] = tiling(shape);
-  const [down, across] = fold(tiles);
+  const shown = only === null ? tiles : 1;
+  const [down, across] = fold(shown);
   const gap = Math.ceil(width / 14);
   const [rows, columns] = [down * (height + gap) - gap, across * (width + gap) - gap];
   const places = new Int32Array(rows * columns).fill(-1);
   const each = shape.reduce((size, length) => size * length, 1) / tiles;
-  for (let tile = 0; tile < tiles; tile++) {
+  for (let tile = 0; tile < shown; tile++) {
     const top = Math.floor(tile / across) * (height + gap);
     const corner = top * columns + (tile % across) * (width + gap);
     for (let i = 0; i < each; i++) {
-      places[corner + Math.floor(i / width) * columns + (i % width)] = i * tiles + tile;
+      places[corner + Math.floor(i / width) * columns + (i % width)] = i * tiles + (only ?? tile);
     }
   }
   return { rows, columns, places };

@@ -5,9 +5,11 @@ import { extent, type Tensor } from "../../python/tensor";
 import { Icon } from "../../ui/Icon";
 import { BENDS } from "../chapters/Activation";
 import { type Role, Tex, tex } from "../maths/Tex";
+import { Ladder, RATES } from "../parts/controls";
 import { list, Tile, Value } from "../parts/Figure";
 import { indexes } from "../parts/layout";
 import { Grid } from "../parts/Sheet";
+import { rate } from "../subject";
 import { changeNet, edit, FIRST, tiny, zeroAll } from "./numbers";
 
 /** A number to type over. What is not yet a number stays in the box, and changes nothing. */
@@ -158,6 +160,16 @@ export function Board({ ledger, walk }: { ledger: Ledger; walk: Walk }) {
       <div class="explain-columns">
         {column("-1", tex`\x`, "input", "input", sample, ledger.input_gradient)}
         {columns}
+        {walk.layers.length === 3 && (
+          <div class="explain-pair" style={{ "--columns": 1 }}>
+            <Tile symbol="\p" name="" kind="output">
+              {shown("probabilities", "Probabilities", ledger.probabilities)}
+            </Tile>
+            <Tile symbol="\T" name="target" kind="input">
+              {shown("targets", "Targets", ledger.targets)}
+            </Tile>
+          </div>
+        )}
       </div>
       <div class="row explain-controls">
         <Wiring layers={Object.values(net.arrays).filter(({ shape }) => shape.length > 1)} />
@@ -175,6 +187,7 @@ export function Board({ ledger, walk }: { ledger: Ledger; walk: Walk }) {
             </option>
           ))}
         </select>
+        <Ladder label="Rate" rungs={RATES} chosen={rate} />
         <button type="button" onClick={() => changeNet({ arrays: ledger.after })}>
           <Icon name="step" /> Apply the update
         </button>
