@@ -83,7 +83,7 @@ def _in_loss(wrong: Loss, row: int, column: int, logits: Array = EXAMPLE) -> Sli
     def check(loss: Loss) -> Check:
         return Check.of(loss(X, labels)[1], lambda: loss(X, labels)[0], X, row * 3 + column)
 
-    return Slip(rf"\grad{{X_{{{row},{column}}}}}", check(wrong), check(cross_entropy))
+    return Slip(rf"\X_{{{row},{column}}}", check(wrong), check(cross_entropy))
 
 
 def _at_kink() -> Slip:
@@ -92,7 +92,7 @@ def _at_kink() -> Slip:
         claimed = slopes(ReLU(), x) if claimed is None else claimed
         return Check.of(claimed, lambda: ReLU.function(x).item(), x, 0)
 
-    return Slip(r"\text{slope}", check(0.0, np.ones(1)), check(0.01))
+    return Slip(r"\x", check(0.0, np.ones(1)), check(0.01))
 
 
 def _untransposed(x: Array, W: Array) -> Combined:
@@ -126,7 +126,7 @@ def _in_layers(digit: Pixels, label: int) -> dict[str, Slip]:
             for each in (claimed, true)
         )
         place = ",".join(map(str, np.unravel_index(flat, array.shape)))
-        return Slip(rf"\grad{{{name}_{{{place}}}}}", wrong, right)
+        return Slip(rf"\{name}_{{{place}}}", wrong, right)
 
     def first_gradient(gamma: Callable[[Array, Array], Combined]) -> Array:
         broken = net.copy()

@@ -9,13 +9,16 @@ from tests.bench.harness import Figure
 TARGET_MS = 100
 TIMED_CLICK = """async (button, watched) => {
     const start = performance.now();
-    const read = () => document.querySelector(watched).textContent;
+    const read = () => document.querySelector(watched).innerHTML;
     const before = read();
-    const busy = "[data-testid=chapter][aria-busy=true], .explain-figure:first-of-type[aria-busy=true]";
-    const answered = () => read() !== before && (watched !== ".explain-figure" || !document.querySelector(busy));
+    const waiting = () => document.querySelector("[data-testid=chapter]").ariaBusy === "true"
+        || document.querySelector(watched).ariaBusy === "true";
     await new Promise((resolve) => {
-        const observer = new MutationObserver(() => answered() && resolve(observer.disconnect()));
-        observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+        const observer = new MutationObserver(() => {
+            if (read() !== before && !waiting()) resolve(observer.disconnect());
+        });
+        const everything = { subtree: true, childList: true, attributes: true };
+        observer.observe(document.body, { ...everything, characterData: true });
         button.click();
     });
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -51,8 +54,7 @@ def timed(visitor, chapter, what, buttons, watched=".explain-figure", target=TAR
 def measure(bench):
     with bench.visitor() as visitor:
         for chapter in CHAPTERS:
-            watched = ".explain-figure" if chapter != "activation" else "[data-testid=chapter]"
-            yield timed(visitor, chapter, "a new digit", NEW_DIGITS, watched)
+            yield timed(visitor, chapter, "a new digit", NEW_DIGITS)
         yield timed(visitor, "backward", "the next operation", ["Next"] * 13)
         yield timed(visitor, "backward?model=reader", "the next operation", ["Next"] * 25)
         yield timed(visitor, "update", "a step", ["Step this weight", "Step all", "Reset"] * 2)

@@ -9,9 +9,8 @@ from playwright.sync_api import expect
 import pynn
 from tests.calculator import calculate
 
-CHAPTERS = (
-    "pixels neuron layers activation loss chain-rule backward update gamma convolution slips"
-).split(" ")
+CHAPTERS = ["pixels", "neuron", "layers", "activation", "loss", "chain-rule", "backward", "update"]
+CHAPTERS += ["gamma", "convolution", "slips"]
 SEVEN = [[(0, 0), (0.5, 0), (1, 0), (0.7, 0.5), (0.4, 1)]]
 
 
@@ -175,7 +174,7 @@ def test_the_tiny_network_follows_what_is_typed(student):
 def test_a_weight_steps_and_the_model_stays_as_it_was(student):
     page = read(student, "update")
     before, after, gradient = check_update(page)
-    assert any((W == np.float32(before)).any() for W in pynn.load("mlp").arrays().values())
+    assert any(before in W for W in pynn.load("mlp").arrays().values())
     press(page, "Step this weight")
     assert check_update(page)[0] == after
     page.get_by_role("slider", name="Learning rate").press("ArrowRight")

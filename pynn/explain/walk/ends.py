@@ -74,8 +74,8 @@ def squared_error(record: Record) -> Passes:
 
     loss = Operation(
         "Squared error",
-        r"Each output $\s_j$ should equal its target $\T_j$: 1 for the true class, otherwise 0. The "
-        r"loss $\L$ adds up the squared misses.",
+        r"Each output $\s_j$ should equal its target $\T_j$: 1 for the true class, otherwise 0. "
+        r"The loss $\L$ adds up the squared misses.",
         [r"\L = \tfrac12 \sum_j (\T_j - \s_j)^2"],
         [s, T],
         L,

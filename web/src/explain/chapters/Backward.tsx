@@ -1,3 +1,4 @@
+import "./backward.css";
 import { useEffect } from "preact/hooks";
 import type { Operand, Walk } from "../../python/api";
 import { useAnswer } from "../../python/useAnswer";

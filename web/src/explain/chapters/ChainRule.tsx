@@ -167,7 +167,7 @@ export function ChainRule({ digit }: Props) {
                 label="A nudge, passed along"
                 head={["", "Change in", "× slope", "Real change out"]}
                 rows={links.map(({ slope, change }, k) => [
-                  words`$${LINKS[k]?.from ?? ""} \to ${LINKS[k]?.to ?? ""}$`,
+                  words`$${LINKS[k]?.from ?? ""}$ to $${LINKS[k]?.to ?? ""}$`,
                   fixed(links[k - 1]?.change ?? nudge, 6),
                   <Value key="" of={slope} kind="gradient" />,
                   fixed(change, 6),

@@ -1,3 +1,4 @@
+import "./convolution.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { FilterView, Specimen } from "../../python/api";

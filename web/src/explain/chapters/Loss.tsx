@@ -27,10 +27,10 @@ function Logits({ view, edits }: { view: LossView; edits: Edits }) {
       <div class="explain-logits">
         <Table
           label="Logits and probabilities"
-          head={["Class", words`Logit $\X_j$`, words`$e^{\X_j}$`, words`Probability $\p_j$`]}
+          head={["Class", words`Logit $\X_j$`, words`Power $e^{\X_j}$`, words`Probability $\p_j$`]}
           marked={label}
           rows={list(now.logits).map((logit, j) => [
-            j === label ? words`$t = ${j}$` : j,
+            j === label ? words`${j} $= t$` : j,
             <div key="">
               <Range
                 label={`Logit ${j}`}

@@ -1,4 +1,4 @@
-import "./chapters.css";
+import "./forward.css";
 import { useSignal } from "@preact/signals";
 import type { Specimen } from "../../python/api";
 import { count } from "../../ui/format";

@@ -91,16 +91,16 @@ export function Race({ digit }: Props) {
           <>
             <Table
               label="What each rule does to a weight"
-              head={["Weight", ...rows.map(({ kind }) => kind)]}
+              head={["", ...rows.map(({ kind }) => kind)]}
               rows={[
                 [
-                  words`$\w$`,
+                  words`Weight $\w$`,
                   ...rows.map(({ weight }, k) => (
                     <Value key={k} of={weight} kind="weight" digits={3} />
                   )),
                 ],
                 [
-                  words`$\role{gradient}{g}$`,
+                  words`Gradient $\role{gradient}{g}$`,
                   ...rows.map(({ gradient }, k) => (
                     <Value key={k} of={gradient} kind="gradient" digits={3} />
                   )),

@@ -1,3 +1,4 @@
+import "./slips.css";
 import type { Check, Slip } from "../../python/api";
 import { Icon } from "../../ui/Icon";
 import { useFigure } from "../asking";
@@ -106,7 +107,7 @@ export function Slips({ digit }: Props) {
       title="Each one fails a gradient check"
       intro={prose`Wrong gradients seldom crash, and often half work. A *gradient check* catches them: nudge
       one number, measure how the loss moves, and compare that with the slope that the code claims. Each
-      slip below is really made, and then checked.`}
+      slip below is really made, and one entry of its gradient checked.`}
       answer={useFigure("explain.figures.checks", labelled(digit, {}))}
     >
       {({ found, batch, tolerance }) => (
@@ -125,7 +126,7 @@ export function Slips({ digit }: Props) {
                     {prose`${why(slip)}`}
                     <Table
                       label={`Check: ${title}`}
-                      head={[words`$${slip.entry}$`, "Claimed", "Measured", "Check"]}
+                      head={[words`At $${slip.entry}$`, "Claimed", "Measured", "Check"]}
                       rows={[row("Slip", slip.wrong), row("Right", slip.right)]}
                     />
                   </div>

@@ -1,3 +1,4 @@
+import "./update.css";
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Move, Place, Setting, WeightStep } from "../../python/api";

@@ -1,4 +1,4 @@
-import "./parts.css";
+import "./figure.css";
 import type { ComponentChildren } from "preact";
 import type { Answer } from "../../python/useAnswer";
 import { reader } from "../../python/worker";

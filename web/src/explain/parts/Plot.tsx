@@ -1,5 +1,6 @@
 // A function's graph with points and tangents on it. Runs over time use the shared `Chart`.
 
+import "./plot.css";
 import { type Role, Tex } from "../maths/Tex";
 
 export interface Curve {

@@ -1,5 +1,6 @@
 // Any tensor: as its numbers if they are few, and otherwise as a picture.
 
+import "./sheet.css";
 import { useMemo, useState } from "preact/hooks";
 import { extent, type Tensor } from "../../python/tensor";
 import { number } from "../../ui/format";

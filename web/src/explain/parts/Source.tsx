@@ -1,3 +1,4 @@
+import "./source.css";
 import type { Excerpt } from "../../python/api";
 
 /** Lines of pynn itself, with those that did the work picked out. */

@@ -1,3 +1,4 @@
+import "./controls.css";
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Tensor } from "../../python/tensor";
