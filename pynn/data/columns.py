@@ -1,6 +1,7 @@
 """Which of a table's columns are the samples' numbers, which is the label, and which a name."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,12 +82,16 @@ def usable_columns(table: Table) -> tuple[list[int], int | None]:
 def _beside_pixels(table: Table, columns: list[int]) -> list[int]:
     """The ends of a row of pixels that do not behave as a picture's corner does."""
     ends = {columns[0]: columns[1], columns[-1]: columns[-2]}
-    # Most corners repeat the pixel beside them; in a photograph they take far more values.
     found = [i for i in ends if _whole(table.column(i))]
-    unlike = [i for i in found if (table.column(i) != table.column(ends[i])).mean() > 0.3]
-    found = unlike or [i for i in found if table.column(i).any()] or found
-    small = [i for i in found if table.column(i).max() < 100]
-    return small if len(found) == 2 and len(small) == 1 and len(table.block) >= 5 else found
+    # Most corners repeat the pixel beside them, or are blank; in photographs they are often bright.
+    signs: tuple[Callable[[int], bool], ...] = (
+        lambda i: (table.column(i) != table.column(ends[i])).mean() > 0.3,
+        lambda i: (table.column(i) != 0).mean() > 0.05,
+        lambda i: len(table.block) >= 3 and table.column(i).max() < 100,
+    )
+    for sign in signs:
+        found = list(filter(sign, found)) or found
+    return found
 
 
 def _likely_labels(table: Table, columns: list[int]) -> tuple[list[int], bool]:

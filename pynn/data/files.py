@@ -8,7 +8,7 @@ import re
 import struct
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -61,8 +61,8 @@ _DATA = re.compile(
     re.I,
 )
 _PAPERWORK = re.compile(
-    r"(read_?me|licen[cs]e|copying|notes?|about|info|description|citation|index|sample.?submission"
-    r"|.*mapping)(\.|$)",
+    r"(read_?me|licen[cs]e|copying|notes?|about|info|description|citation|index|.*mapping)"
+    r"(\.txt|\.md)?$|sample.?submission",
     re.I,
 )
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/|thumbs\.db$|desktop\.ini$)", re.I)
@@ -105,7 +105,7 @@ class Unpacker:
         self.left_out: list[str] = []
         self._bytes = self._files = 0
 
-    def unpack(self, files: Iterable[File], depth: int = 0) -> Iterator[File]:
+    def unpack(self, files: list[File], depth: int = 0) -> Iterator[File]:
         """Every data file, with its `kind`: npy, idx, picture or text."""
         for file in files:
             self.count(file, files=1)
@@ -114,7 +114,9 @@ class Unpacker:
                 continue
             if _PICTURE.search(base):
                 kind = "picture"
-            elif file.chosen or (_DATA.search(base) and not _PAPERWORK.match(base)):
+            elif (file.chosen and len(files) == 1) or (
+                (file.chosen or _DATA.search(base)) and not _PAPERWORK.match(base)
+            ):
                 kind = _kind_of(file)
             else:
                 self.left_out.append(file.name)

@@ -125,6 +125,8 @@ def find_layout(lines: list[str], name: str, decisions: Decisions) -> Layout:
     data = [row for at, row in rows.items() if at >= start and len(row) == width]
     if header and len(header) == width - 1 and not any(columns[-1]):  # rows end in a delimiter
         header.append("")
+    elif header and len(header) == width - 1 and [row[0] for row in data[:3]] == ["1", "2", "3"]:
+        header.insert(0, "")  # R numbers the rows, and gives that column no name
     if header and len(header) != width:
         raise PynnError(f"{name} has {len(header)} column names but rows of {width} cells.")
 

@@ -59,7 +59,11 @@ def _as_labels(name: str, content: Content, alone: bool) -> Array | None:
         return labels_in(content, columns[0]) if len(columns) == 1 else None
     if len(content) == content.size:
         return content.reshape(-1).astype(np.uint8) if content.dtype == bool else content.ravel()
-    could = content.ndim == 2 and not alone and (_says_labels(name) or content.shape[1] < 64)
+    if content.ndim != 2 or alone or re.search(r"(^|/)x[^/]*$", name, re.I):
+        return None
+    if _says_labels(name) and "idx2" in name:  # QMNIST follows each label with its writer and more
+        return content[:, 0]
+    could = _says_labels(name) or content.shape[1] < 64
     if could and np.isin(content, (0, 1)).all() and (content.sum(axis=1) == 1).all():
         return content.argmax(axis=1)
     return None
@@ -129,8 +133,8 @@ def pair(contents: dict[str, Content], decisions: Decisions) -> tuple[list[Part]
         else:
             samples[name] = content
     if not samples:
-        what = "one value a row, as labels do" if labels else "no samples"
-        raise PynnError(f"{listed(list(contents))} holds {what}. Add the file of samples.")
+        what = "only labels or text, and no samples" if labels else "no samples"
+        raise PynnError(f"{listed(list(contents))} holds {what}. Samples are rows of numbers.")
 
     parts: list[Part] = []
     first: tuple[Table, Roles] | None = None

@@ -39,6 +39,8 @@ OFFICIAL = {
 GZIPPED = {f"{name}.gz": gzip.compress(content) for name, content in OFFICIAL.items()}
 FORMS = {
     "idx": {"train-images.idx3-ubyte": X, "train-labels.idx1-ubyte": Y},
+    "with paperwork": {"images": X, "labels": Y, "emnist-mapping.txt": b"0 48\n1 49\n"},
+    "qmnist": {"images": X, "labels-idx2-int": idx(np.c_[LABELS, LABELS + 9].astype(">i4"), 0x0C)},
     "names that lie": {"labels.gz": X, "images.csv": gzip.compress(gzip.compress(Y))},
     "wide idx": {
         "a": idx((IMAGES / 255).astype(">f4"), 0x0D),
@@ -134,7 +136,7 @@ REFUSED = [
     ({"bad.npy": HUGE_NPY}, "is cut short: its header claims"),
     ({"bad": X, "labels": TEST_Y}, "has 70 samples, but labels has 20 labels"),
     ({"bad-train": X, "t10k-labels": TEST_Y}, "has 70 samples, but t10k-labels has 20"),
-    ({"bad": Y}, "as labels do"),
+    ({"bad": Y}, "only labels"),
     ({"bad.pkl.gz": gzip.compress(pickle.dumps([1]))}, "is a Python pickle"),
     ({"bad.npz": npz(np.array([{}], object))}, "pickled"),
     ({"bad.npy": npy(np.where(IMAGES == 255, np.nan, 0))}, "NaN or infinity, first in sample 1"),

@@ -115,6 +115,7 @@ FLOWER_FORMS = {
     "header twice": b"".join([*LINES[:9], LINES[0], *LINES[9:]]),
     "empty columns": text(["", *row, "", ""] for row in [HEADER, *FLOWERS]),
     "ids": text([["Id", *HEADER], *([i + 1, *row] for i, row in enumerate(FLOWERS))]),
+    "R": text([HEADER, *([f'"{i}"', *row] for i, row in enumerate(FLOWERS, 1))]),
     "bare ids": text([i, *row] for i, row in enumerate(FLOWERS)),
     "names": text([["plant", *HEADER], *([f"p{i}", *row] for i, row in enumerate(FLOWERS))]),
     "remarks": text(
