@@ -93,6 +93,7 @@ def speed(bench, folder):
                 "small = np.fromfile('/tmp/photo', np.uint8).reshape(1008, 1344, 3)\n"
                 "photo = small.repeat(3, 0).repeat(3, 1)"
             )
+            assert tab.run("pynn.read_image(photo).text").count("\n") == text.count("\n")
             taken = seconds(lambda: tab.run("pynn.read_image(photo).text"), 3)
             yield Figure(f"{what}: read_image in the tab", f"{taken:.2f} s", "< 2 s", taken < 2)
 

@@ -38,7 +38,11 @@ def without_clutter(lines: Sequence[list[Found]]) -> list[list[Found]]:
     height = max((found.mark.height for found in digits or trusted), default=0)
     kept = []
     for line in lines:
-        sound = [f for f in line if f in trusted and f.mark.height > 0.45 * height]
+        sound = [
+            f
+            for f in line
+            if f in trusted and f.mark.height > (0.25 if f.telling else 0.45) * height
+        ]
         if digits:  # a long dash on a line of its own is an edge, or underlining
             sound = [
                 found

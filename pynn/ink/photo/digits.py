@@ -33,16 +33,17 @@ def _read_lines(marks: Sequence[Mark], segmenter: Segmenter) -> Lines:
     return [read[n] for n in range(len(lines))]
 
 
-def _as_one_digit(marks: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> Lines:
+def _as_one_digit(pieces: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> Lines:
     """A lone digit in pieces has no neighbours to show how tall a digit is, so try it whole."""
     parts = [found for line in lines for found in line]
-    pieces = [mark for mark in marks if mark.doubt < Doubt.STRONG]
     if not 1 < len(pieces) <= 16 or sum(found.telling for found in parts) > 2:
         return lines
     whole = join(pieces)
     gap = nearness(pieces) / whole.size
+    # Digits that stand side by side, or one that reads well as it is, need no mending.
     row = [mark for mark, _ in parts]
     level = len(lines) == 1 and all(mark.height > 0.8 * join(row).height for mark in row)
+    level &= [digit.text for _, digit in parts] != [UNKNOWN]
     if level or whole.width > 1.4 * whole.height or gap > 0.3:
         return lines
     score, found = segmenter.group([whole])
@@ -60,4 +61,7 @@ def find_digits(marks: Sequence[Mark]) -> Lines:
         return []
     segmenter = Segmenter()
     lines = without_clutter(_read_lines(without_frames(marks), segmenter))
-    return _as_one_digit(marks, lines, segmenter)
+    lines = _as_one_digit([m for m in marks if m.doubt < Doubt.STRONG], lines, segmenter)
+    if [found.digit.text for line in lines for found in line] == [UNKNOWN]:
+        return _as_one_digit(marks, lines, segmenter)  # a close crop leaves pieces on the border
+    return lines

@@ -59,7 +59,7 @@ def even_light(planes: Array, pen_width: float) -> Page:
     darkness = np.maximum(darkness, usual) - usual
 
     if longest < 4 * TILE:  # in a close crop, light that fades to the border is like a stroke
-        faint = darkness < int(0.4 * darkness.max())
+        faint = darkness < int(0.3 * darkness.max())
         faint[reach:-reach, reach:-reach] = False
         darkness[faint] = 0
     return Page(papers, darkness, floor, reach)

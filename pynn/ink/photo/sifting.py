@@ -165,7 +165,10 @@ def find_marks(page: Page, ink: Array) -> list[Mark]:
     writing = _typical_writing(found, large)
     least_stroke = max(min(0.12 * writing.size, max(*ink.shape, 500) / 50), 3)
     kept &= found.size >= np.where(found.slender, least_stroke, 0.22 * writing.size)
-    kept &= found.peak >= np.where(found.contact > 0, 0.6, 0.38) * writing.peak
+    bold = found.peak >= np.where(found.contact > 0, 0.6, 0.38) * writing.peak
+    pale = kept & ~bold & (found.contact == 0) & (found.height > 0.4 * writing.size)
+    second_pen = sum(_likeness(found, i) > 1 for i in np.flatnonzero(pale)[:8].tolist()) > 1
+    kept &= bold | (pale & second_pen)
     kept &= (found.contact < 0.1) | (found.thickness < 2 * writing.pen)
     if kept.sum() > MAX_MARKS:
         kept &= found.size >= 2 * SHORTEST

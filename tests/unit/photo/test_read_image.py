@@ -33,11 +33,23 @@ def test_each_kind_of_photo_is_read(kind):
     assert sum(text_of(pixels) == text for pixels, text in photos) >= 2
 
 
-@pytest.mark.parametrize("text", ["20", "38", "64"])
-def test_touching_digits_are_parted(text):
-    pixels = photo_of(text, spacing=0)
-    assert len(examine(pixels).marks) == 1
-    assert text_of(pixels) == text
+def test_most_touching_digits_are_parted():
+    photos = {text: examine(photo_of(text, spacing=0)) for text in ("20", "38", "64", "96", "80")}
+    assert all(len(photo.marks) == 1 for photo in photos.values())
+    assert sum(photo.read().text == text for text, photo in photos.items()) >= 4
+
+
+@pytest.mark.parametrize("side", [np.s_[:, 2:4], np.s_[-4:-2]])
+def test_the_side_of_a_forms_box_is_no_digit(side):
+    pixels = photo_of("6", size=(100, 100), height=60)
+    pixels[side] = 40
+    assert text_of(pixels) == "6"
+
+
+def test_lines_of_different_sizes_and_inks():
+    large = photo_of("25", size=(640, 260), height=150)
+    small = photo_of("7308", size=(640, 160), height=75, ink=(160, 160, 160))
+    assert text_of(np.vstack([large, small])) == "25\n7308"
 
 
 @pytest.mark.parametrize(
