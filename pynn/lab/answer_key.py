@@ -92,6 +92,8 @@ def _steps(n: Numbers, loss: str) -> dict[str, dict[str, tuple[str, Working]]]:
         return f"{x}ᵀ · {G}", lambda i, j: _dot(n[x][:, i], n[G][:, j])
 
     def biases(G: str) -> tuple[str, Working]:
+        if len(n[G]) == 1:
+            return f"1 · {G}", lambda i, j: _dot(np.ones(1), n[G][:, j])
         return f"{G} summed over the samples", lambda i, j: _sum(n[G][:, j])
 
     def step(w: str) -> tuple[str, Working]:

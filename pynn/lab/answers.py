@@ -56,7 +56,7 @@ def _ranges(choice: SheetChoice) -> dict[str, tuple[float, float]]:
     return ranges
 
 
-def _mark(text: str, low: float, high: float) -> Mark:
+def mark_one(text: str, low: float, high: float) -> Mark:
     if (typed := read(text)) is None or not math.isfinite(typed[0]):
         return "unreadable"
     value, decimals = typed
@@ -64,7 +64,7 @@ def _mark(text: str, low: float, high: float) -> Mark:
     def within(value: float, slack: float) -> bool:
         return low - slack - 1e-9 <= value <= high + slack + 1e-9
 
-    slack = 0.5 * 10.0 ** -min(max(decimals, DECIMALS), 3)
+    slack = 0.005 if decimals <= DECIMALS else 0.001
     if within(value, slack):
         return "right"
     if within(-value, slack):
@@ -76,4 +76,4 @@ def mark(choice: SheetChoice, answers: Mapping[str, str]) -> dict[str, Mark]:
     """A mark for each cell that is filled in."""
     ranges = _ranges(choice)
     filled = {cell: text for cell, text in answers.items() if cell in ranges and text.strip()}
-    return {cell: _mark(text, *ranges[cell]) for cell, text in filled.items()}
+    return {cell: mark_one(text, *ranges[cell]) for cell, text in filled.items()}

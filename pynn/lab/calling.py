@@ -1,7 +1,8 @@
 """One call of a student's function, and what came of it."""
 
 import copy
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
@@ -57,6 +58,8 @@ def _apart(result: Any, names: Sequence[str]) -> list[Any]:
     wanted = f"It should end with `return {', '.join(names)}`."
     if result is None:
         raise PynnError(f"The function returns None. {wanted}")
+    if isinstance(result, Iterator):
+        result = list(itertools.islice(result, 100))
     if not isinstance(result, tuple | list):
         raise PynnError(f"The function returns one {type(result).__name__}. {wanted}")
     if len(result) != len(names):

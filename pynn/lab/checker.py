@@ -26,8 +26,12 @@ def check(
     """`on_loaded` is called between running the code's top level and calling its functions."""
     begun = [name for name in exercise.functions if home(cells, name)]
     if not begun:
-        wanted = " and ".join(f"`{name}`" for name in exercise.functions)
-        return Verdict(exercise.id, "not started", f"Write {wanted} first.")
+        name = exercise.functions[0]
+        there = any(name in cell.names.defined for cell in cells)
+        summary = (
+            f"`{name}` is still a placeholder." if there else f"No function is called `{name}`."
+        )
+        return Verdict(exercise.id, "not started", summary)
     if "training_loop" not in begun:
         return _check(cells, exercise, begun, {}, on_loaded)
     # A loop is right if it works with pynn's parts, or with the student's where those differ.

@@ -17,6 +17,7 @@ TOLERANCE = 1e-4
 
 SIGN = Slip("sign", "The sign is wrong: every entry is negated.")
 TRANSPOSED = Slip("transpose", "It is transposed: rows and columns have changed places.")
+RESHAPED = Slip("transpose", "It is the transpose, forced into shape. `reshape` is not `.T`.")
 NOT_FINITE = Slip(
     "not finite",
     "It holds NaN or infinity. Look for 0/0, the logarithm or root of a negative, or an overflow.",
@@ -29,8 +30,9 @@ Guess: TypeAlias = Callable[[int], Array]
 
 def fitted(actual: Array, expected: Array) -> Array:
     """An answer without the leading axes of length 1 that `keepdims` leaves on a sum."""
-    spare = expected.ndim < 2 and actual.shape[-1:] in (expected.shape, (1,))
-    return actual.reshape(expected.shape) if spare and actual.size == expected.size else actual
+    spare = actual.ndim - expected.ndim
+    kept = expected.ndim < 2 and actual.shape == (1,) * spare + expected.shape
+    return actual.reshape(expected.shape) if kept else actual
 
 
 def agrees(actual: Array, expected: Array) -> bool:
@@ -43,15 +45,15 @@ def _alike(a: Array, b: Array) -> bool:
 
 
 def _guesses(spec: Spec, output: int, cases: Sequence[Case]) -> Iterator[tuple[list[Slip], Guess]]:
-    """The right answer and the usual wrong ones, to this output and then to each of the others."""
+    """The right answers and then the usual wrong ones, to this output and to each of the others."""
     names = [each.name for each in spec.outputs]
-    others = [] if spec.through else [k for k in range(len(names)) if k != output]
-    for k in [output, *others]:
-        text = (
-            f"This is what `{names[k]}` should hold. Return them in the order {', '.join(names)}."
-        )
-        order = [Slip("order", text)] * (k != output)
-        yield order, lambda i, k=k: cases[i].expected[k]  # type: ignore[misc]
+    orders: dict[int, list[Slip]] = {output: []}
+    for k, name in enumerate([] if spec.through else names):
+        text = f"This is what `{name}` should hold. Return them in the order {', '.join(names)}."
+        orders.setdefault(k, [Slip("order", text)])
+    for k, order in orders.items():
+        yield order, [case.expected[k] for case in cases].__getitem__
+    for k, order in orders.items():
         for wrong in spec.outputs[k].mistakes:
             formula = functools.cache(lambda i, f=wrong.formula: np.asarray(f(cases[i].args)))
             yield [*order, *wrong.slips], formula
@@ -104,11 +106,21 @@ def diagnose(spec: Spec, output: int, answers: Answers) -> list[Slip]:
         return [NOT_FINITE]
     if not any(actual.any() for _, actual in answers):
         return [Slip("zeros", spec.outputs[output].if_zero)]
-    if slips := min(_explanations(spec, output, answers), key=len, default=None):
-        return slips
     pairs = [(actual, case.expected[output]) for case, actual in answers]
     if all(agrees(actual.ravel(), expected.ravel()) for actual, expected in pairs):
         return [Slip("shape", "The numbers are right; only the shape is not.")]
-    if all(agrees(actual, np.trunc(expected)) for actual, expected in pairs):
-        return [Slip("integers", "The fractions are cut off, as in an array of integers.")]
-    return []
+    if slips := min(_explanations(spec, output, answers), key=len, default=None):
+        return slips
+    if any(fitted(actual, expected).shape != expected.shape for actual, expected in pairs):
+        return []
+    shift = float((pairs[0][0] - pairs[0][1]).mean())
+    likenesses: dict[Slip, Callable[[Array], Array]] = {
+        RESHAPED: lambda right: right.T.reshape(right.shape),
+        Slip("offset", f"Every entry is off by the same {shift:.4g}."): lambda right: right + shift,
+        Slip("integers", "The fractions are cut off, as in an array of integers."): np.trunc,
+        Slip("abs", "The minus signs are lost, as by `abs`."): np.abs,
+        Slip("clipped", "Its negative entries are 0, as after a ReLU."): lambda right: right.clip(
+            0
+        ),
+    }
+    return [s for s, f in likenesses.items() if all(agrees(a, f(right)) for a, right in pairs)][:1]

@@ -18,7 +18,7 @@ SHOWN = 12
 
 SOME_SHAPES = Slip(
     "only some inputs",
-    "It is right on other inputs. Does the code assume a size, or treat a special case apart?",
+    "It is right on some other inputs. Does the code assume a size, such as a batch of one?",
 )
 
 
@@ -98,7 +98,7 @@ def _evidence(spec: Spec, output: int, case: Case, actual: Array, flat: int) -> 
     return (
         f"Finite differences: nudging `{entry}` by {NUDGE:.6f} moves L at a slope of "
         f"{slopes.flat[flat]:.4g}. Your gradient says {actual.flat[flat]:.4g}."
-    )
+    ).replace(" -", " −")
 
 
 def gap_to_finite_differences(spec: Spec, call: Call) -> float | None:

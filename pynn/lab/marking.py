@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -22,6 +23,7 @@ MEMORY_LIMIT = 2 * 2**30
 """Bytes for one file, where the system can enforce it."""
 START_LIMIT = 60.0
 
+_parser = threading.Lock()  # files are marked side by side, and `ast` is not safe across threads
 _context: Any
 if "forkserver" in multiprocessing.get_all_start_methods():
     _context = multiprocessing.get_context("forkserver")
@@ -34,9 +36,10 @@ def mark(path: Path, time_limit: float = TIME_LIMIT) -> list[Verdict]:
     """A verdict for each exercise that the file has, begun or not."""
     with path.open("rb") as file:
         cells = workfile.read(file.read(workfile.MAX_BYTES + 1))
-    waiting = [exercise for exercise in EXERCISES.values() if mentions(cells, exercise)]
-    if not waiting:
-        raise PynnError(_why_nothing(cells[0]))
+    with _parser:
+        waiting = [exercise for exercise in EXERCISES.values() if mentions(cells, exercise)]
+        if not waiting:
+            raise PynnError(_why_nothing(cells[0]))
     verdicts: dict[str, Verdict] = {}
     while left := [exercise for exercise in waiting if exercise.id not in verdicts]:
         verdicts |= {v.exercise: v for v in _in_process(cells, left, path.parent, time_limit)}
@@ -80,7 +83,8 @@ def _in_process(
         receiver.close()
 
     def homes(exercise: Exercise) -> set[Cell]:
-        return {cell for name in exercise.functions if (cell := home(cells, name))}
+        with _parser:
+            return {cell for name in exercise.functions if (cell := home(cells, name))}
 
     left = exercises[len(verdicts) :]
     # Top-level code that never ends would do the same for every exercise in its cell.

@@ -19,7 +19,7 @@ from pynn.layers import Dense, ReLU
 from pynn.linalg import Array
 from pynn.network import Network
 
-BATCH = 64
+BATCH = 100
 EXAMS = 24
 """How often in a run it is tested, on every tenth test digit. The last test takes them all."""
 
@@ -96,8 +96,8 @@ class OwnNetwork:
 
     def _exam(self, test: Dataset) -> Iterator[Reading]:
         right = 0
-        for start in range(0, len(test), 4 * BATCH):
-            chunk = test.take(slice(start, start + 4 * BATCH))
+        for start in range(0, len(test), 2 * BATCH):
+            chunk = test.take(slice(start, start + 2 * BATCH))
             right += int((self.logits(chunk.values).argmax(axis=1) == chunk.labels).sum())
             yield Reading("busy")
         yield Reading("accuracy", right / len(test))

@@ -52,7 +52,8 @@ def _factors(function: Any, args: tuple[Any, ...]) -> tuple[Any, ...]:
         return owner, *args
     if function is np.einsum and [type(arg) for arg in args] == [str, np.ndarray, np.ndarray]:
         match = _TWO_MATRICES.fullmatch(args[0].replace(" ", ""))
-        if match and len(inner := set(match[1] + match[2]) - {match[3], match[4]}) == 1:
+        inner = set(match[1] + match[2]) - {match[3], match[4]} if match else ()
+        if match and len(inner) == 1 and match[3] != match[4]:
             views = {match[1]: args[1], match[1][::-1]: args[1].T}
             views |= {match[2]: args[2], match[2][::-1]: args[2].T}
             (k,) = inner

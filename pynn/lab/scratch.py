@@ -114,7 +114,7 @@ def run(cells: Sequence[Cell], sink: Callable[[ScratchOutput], object]) -> Fault
     ) -> None:
         """Lists of numbers as curves: `plot(y)`, `plot(y, x=x)` or `plot(train=a, test=b)`."""
         unnamed = {f"curve {count}": y for count, y in enumerate(ys, 1)}
-        add(lambda: curves(unnamed | named, x, str(title)[:200]))
+        add(lambda: curves(unnamed | named, x, str(title or ", ".join(named))[:200]))
 
     def go() -> None:
         wants = "mnist" in cell.names.read - cell.names.bound

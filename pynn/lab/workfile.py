@@ -1,5 +1,6 @@
 """All of a student's work as one `.py` file: a header, then each cell under a heading."""
 
+import ast
 import itertools
 import re
 from collections.abc import Mapping, Sequence
@@ -71,16 +72,26 @@ def as_work(cells: Sequence[Cell]) -> dict[str, str]:
             work.setdefault(exercise.id, "")
 
     pieces = _pieces(loose)
-    unused = set(range(len(pieces)))
-    for name, names in wanted.items():
-        if needed := _needed(pieces, names, name):
-            unused -= set(needed)
-            work[name] = _joined([*(pieces[i].code for i in needed), work[name]])
-    if any(pieces[i].statements != [] for i in unused):
-        names = {name for i in unused for name in pieces[i].names.read}
-        kept = sorted(unused.union(_needed(pieces, names, SCRATCH)))
-        work[SCRATCH] = _joined([*(pieces[i].code for i in kept), work.get(SCRATCH, "")])
+    shares = {name: _needed(pieces, names, name) for name, names in wanted.items()}
+    if unused := set(range(len(pieces))).difference(*shares.values()):
+        if shares and all(_is_preamble(pieces[i]) for i in unused):
+            shares[next(iter(shares))] |= unused
+        else:
+            names = {name for i in unused for name in pieces[i].names.read}
+            shares[SCRATCH] = unused | _needed(pieces, names | wanted.get(SCRATCH, set()), SCRATCH)
+    for name, share in shares.items():
+        if share:
+            work[name] = _joined([*(pieces[i].code for i in sorted(share)), work.get(name, "")])
     return work
+
+
+def _is_preamble(piece: Cell) -> bool:
+    """Whether it has only imports, comments and docstrings."""
+    return piece.statements is not None and all(
+        isinstance(s, ast.Import | ast.ImportFrom)
+        or (isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant))
+        for s in piece.statements
+    )
 
 
 def _joined(codes: Sequence[str]) -> str:
@@ -88,14 +99,17 @@ def _joined(codes: Sequence[str]) -> str:
 
 
 def _pieces(cell: Cell) -> list[Cell]:
-    """Each top-level statement, with the comments above it."""
+    """Each top-level statement with the comments above it, or else each `def` of broken code."""
     lines = cell.code.split("\n")
-    ends = sorted({statement.end_lineno or 0 for statement in cell.statements or []})
-    cuts = [0, *ends[:-1], len(lines)]
-    return [Cell(LOOSE, "\n".join(lines[a:b])) for a, b in itertools.pairwise(cuts)]
+    if cell.statements is None:
+        cuts = [number for number, line in enumerate(lines) if number and line.startswith("def ")]
+    else:
+        cuts = sorted({statement.end_lineno or 0 for statement in cell.statements})[:-1]
+    codes = ("\n".join(lines[a:b]) for a, b in itertools.pairwise([0, *cuts, len(lines)]))
+    return [Cell(LOOSE, code) for code in codes if code.strip()]
 
 
-def _needed(pieces: Sequence[Cell], names: set[str], cell: str) -> list[int]:
+def _needed(pieces: Sequence[Cell], names: set[str], cell: str) -> set[int]:
     """The pieces that define these names, and so on, short of other exercises' functions."""
     elsewhere = {name for name, exercise in EXERCISE_OF.items() if exercise.id != cell}
     makers: dict[str, list[int]] = {}
@@ -104,9 +118,10 @@ def _needed(pieces: Sequence[Cell], names: set[str], cell: str) -> list[int]:
             makers.setdefault(name, []).append(index)
         if "import *" in piece.code:
             makers.setdefault("*", []).append(index)
-    needed, waiting = set(), [*names, "*"]
+    needed: set[int] = set()
+    waiting = [*names, "*"]
     while waiting:
         for index in makers.pop(waiting.pop(), []):
             needed.add(index)
             waiting += pieces[index].names.read
-    return sorted(needed)
+    return needed

@@ -74,13 +74,19 @@ def loss_after(given: Numbers, loss: str) -> float:
     return float(solve(given | {name: found[f"new {name}"] for name in PARAMS}, loss)["L"])
 
 
+def _shows_relu(z: Array) -> bool:
+    """Nothing on the kink or large, and for each sample most neurons firing but not all."""
+    firing, neurons = (z > 0).sum(axis=1), z.shape[1]
+    return bool(
+        z.all() and z.max() < 4 and (2 * firing >= neurons).all() and (firing < neurons).all()
+    )
+
+
 def _instructive(given: Numbers, loss: str) -> bool:
-    """Small outputs, no kink, ReLUs open and shut, no needless zeros, and a step that helps."""
-    z, _, y = reference.forward([given[name] for name in PARAMS], given["x"])
-    open_ = (z > 0).sum(axis=1)
-    if not (z.all() and (2 * open_ >= z.shape[1]).all() and (open_ < z.shape[1]).all()):
-        return False
-    if abs(y).max() > 2 or np.ptp(y, axis=1).max() > 2:
+    """Small outputs that differ, no needless zeros, and a step that helps."""
+    y = reference.forward([given[name] for name in PARAMS], given["x"])[2]
+    spreads = np.ptp(y, axis=1)
+    if abs(y).max() > 2.5 or spreads.max() > 2.5 or not spreads.all():
         return False
     found = solve(given, loss)
     if min(abs(found["G"]).min(), abs(found["dh"]).min()) < 0.04:
@@ -91,15 +97,16 @@ def _instructive(given: Numbers, loss: str) -> bool:
 def draw(sheet: SheetChoice) -> Numbers:
     """What the student is given: the batch, the targets and the first weights."""
     B, inputs, hidden, classes = SIZES[sheet.size]
-    dice, weights, biases = Dice(sheet.seed), (-1, -0.5, 0.5, 1), (-1, -0.5, 0.0, 0.5, 1)
+    dice, halves = Dice(sheet.seed), (-1, -0.5, 0.5, 1)
     while True:
-        given = {
-            "x": dice.choice((-2.0, -1, 1, 2), B, inputs),
-            "T": one_hot(dice.choice(range(classes), B), np.zeros((B, classes))),
-            "W1": dice.choice(weights, inputs, hidden),
-            "b1": dice.choice(biases, hidden),
-            "W2": dice.choice(weights, hidden, classes),
-            "b2": dice.choice(biases, classes),
-        }
-        if _instructive(given, sheet.loss):
-            return given
+        x = np.array([-2.0, -1, 1, 2])[dice.uniform(B, 4).argsort()[:, :inputs]]  # no repeats
+        W1, b1 = (
+            dice.choice((-1.0, 0, 1, -1, 1, 2), inputs, hidden),
+            dice.choice((-1.0, 0, 1), hidden),
+        )
+        for _ in range(8 * _shows_relu(x @ W1 + b1)):  # a good first layer deserves a few tries
+            T = one_hot(dice.choice(range(classes), B), np.zeros((B, classes)))
+            W2, b2 = dice.choice(halves, hidden, classes), dice.choice((0, *halves), classes)
+            given = {"x": x, "T": T, "W1": W1, "b1": b1, "W2": W2, "b2": b2}
+            if _instructive(given, sheet.loss):
+                return given

@@ -80,6 +80,11 @@ DENSE_DX = [
     mistake("* for @", _ENTRYWISE, lambda a: a.G * a.W.T),
     mistake("* for @", _ENTRYWISE, lambda a: a.G * a.W),
     mistake("= for +=", _LAST, lambda a: np.outer(a.G[:, -1], a.W[:, -1])),
+    mistake(
+        "activation",
+        "ReLU's mask is applied as well. That belongs to a layer of its own.",
+        lambda a: a.G @ a.W.T * (a.x > 0),
+    ),
     mistake("no W", "It is just `G`. On its way back it passes through `W`.", lambda a: a.G),
     mistake(
         "transpose",

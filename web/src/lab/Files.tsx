@@ -17,7 +17,16 @@ const lastChange = signal<{ message: string; before: Code; after: Code } | null>
 
 const starterOf = (name: string) => syllabus.value?.starters[name] ?? "";
 const codeOf = (name: string) => kept.value[name]?.text ?? starterOf(name);
-const listed = (names: string[]) => new Intl.ListFormat("en-GB").format(names.map(titleOf));
+
+function listed(names: string[]): string {
+  const exercises = names.filter((name) => name !== "scratch");
+  const titles = names.map((name) => `“${titleOf(name)}”`);
+  const brief = [
+    `${exercises.length} exercises`,
+    ...(names.includes("scratch") ? ["Scratch"] : []),
+  ];
+  return new Intl.ListFormat("en-GB").format(exercises.length > 3 ? brief : titles);
+}
 
 /** Replaces these cells' code, and offers to undo that. */
 export function replaceCode(after: Code, message: string): void {
@@ -30,7 +39,8 @@ function take(file: string, code: Code, except: string[] = []): void {
   const taken = Object.entries(code).filter(([name]) => !except.includes(name));
   offer.value = null;
   if (!taken.length) return;
-  replaceCode(Object.fromEntries(taken), `Loaded ${listed(taken.map(([n]) => n))} from ${file}.`);
+  const names = taken.map(([name]) => name);
+  replaceCode(Object.fromEntries(taken), `${file} is loaded into ${listed(names)}.`);
 }
 
 async function upload([file]: File[]): Promise<void> {

@@ -24,11 +24,11 @@ import { allCode, kept } from "./work";
 
 const OPTIONS = {
   hidden: { label: "Hidden neurons", options: [16, 32, 64, 128, 256] },
-  lr: { label: "Learning rate", options: [0.01, 0.03, 0.1, 0.3, 1, 3] },
+  lr: { label: "Learning rate", options: [0.01, 0.1, 0.3, 0.5, 1, 5] },
   epochs: { label: "Epochs", options: [1, 2, 3, 5, 10] },
 };
 
-const settings = signal({ hidden: 128, lr: 0.3, epochs: 2 });
+const settings = signal({ hidden: 128, lr: 0.5, epochs: 3 });
 /** `generation` is that of the worker which holds the network. */
 const progress = signal<(OwnProgress & { generation: number }) | null>(null);
 
@@ -67,13 +67,15 @@ function Parts() {
       {exercises.flatMap(({ id, functions }) =>
         functions.map((name) => {
           const own = written.includes(name);
-          const failed = kept.value[id]?.status === "failed";
+          const status = kept.value[id]?.status ?? "unfinished";
           return (
             <li key={name} data-own={own}>
               <a href={`#/lab/${id}`}>
-                {own && <Icon name={STATUSES[failed ? "failed" : "passed"].icon} />}
+                {own && <Icon name={STATUSES[status].icon} />}
                 <code>{name}</code>
-                <span>{own ? `yours${failed ? ", fails its check" : ""}` : "pynn's"}</span>
+                <span>
+                  {own ? `yours${status === "failed" ? ", fails its check" : ""}` : "pynn's"}
+                </span>
               </a>
             </li>
           );
@@ -137,7 +139,7 @@ export function MnistPage() {
             fills in for any that you have not written yet.
           </p>
           <Parts />
-          <div class="row">
+          <div class="row lab-choices">
             {Object.entries(OPTIONS).map(([key, choice]) => (
               <Choice
                 key={key}
@@ -187,7 +189,7 @@ export function MnistPage() {
               lines={line("test", now?.accuracy)}
               within={[0, 1]}
               format={(share) => percent(share, 1)}
-              formatTick={(share) => percent(share)}
+              formatTick={(share) => percent(share, 1).replace(".0", "")}
               empty="Nothing trained yet"
             />
           </div>

@@ -40,7 +40,7 @@ export function Race() {
         Each Γ is the hidden layer of the same small network, with the same first weights and
         batches. With no activation, any bend in the boundary is the Γ's own.
       </p>
-      <div class="row">
+      <div class="row lab-choices">
         <Choice
           label="Data"
           value={data}

@@ -138,15 +138,21 @@ export function Sheet({ sheet, query, face }: { sheet: Worksheet; query: string;
           <p>
             The network is dense, ReLU, dense, and gets {samples > 1 ? "two samples" : "one sample"}
             . A sample is a row, a neuron's weights are a column, and · is the matrix product. T has
-            a 1 at the true class. G is ∂L/∂y, dW1 is ∂L/∂W1, and so on. The learning rate is{" "}
-            <b>η = {rate}</b>. Give fractions, or at least two decimals.
+            a 1 at the true class. G is <span>∂L/∂y</span>, dW1 is <span>∂L/∂W1</span>, and so on.
+            The learning rate is <b>η = {rate}</b>. Give fractions, or at least two decimals.
           </p>
           {face !== "key" && <p class="sheet-name">Name</p>}
         </div>
         <Diagram layers={layers} />
       </header>
-      <section>
+      <section class="sheet-facts">
         <h3>Given</h3>
+        {face === "answers" && (
+          <p class="sheet-score" role="status" data-testid="score">
+            {right} of {total} right
+            <progress value={right} max={total} aria-hidden="true" />
+          </p>
+        )}
         <div class="sheet-tables sheet-given">
           {given.map((table) => (
             <div key={table.name}>
@@ -181,14 +187,11 @@ export function Sheet({ sheet, query, face }: { sheet: Worksheet; query: string;
         </section>
       ))}
       <Alert>{error}</Alert>
-      {face === "key" && <p>With the new weights the loss is {sheet.loss_after}.</p>}
-      {face === "answers" && (
-        <p class="sheet-score" role="status" data-testid="score">
-          <progress value={right} max={total} aria-hidden="true" />
-          {right} of {total} right
-          {right === total && `. Your step took the loss down to ${sheet.loss_after}.`}
-        </p>
-      )}
+      <p role="status">
+        {face === "answers" && right === total && <b>Every cell is right. </b>}
+        {(face === "key" || (face === "answers" && right === total)) &&
+          `With the new weights the loss is down to ${sheet.loss_after}.`}
+      </p>
     </article>
   );
 }

@@ -12,7 +12,7 @@ import { type Face, Sheet } from "./Sheet";
 const SIZES: Record<string, string> = {
   small: "Small: 2-2-2",
   medium: "Medium: 3-3-2",
-  large: "Large: 3-4-3, two samples",
+  large: "Large: 3-4-3",
 };
 const LOSSES: Record<string, string> = {
   "squared-error": "Squared error",
@@ -76,7 +76,7 @@ export function WorksheetPage() {
             <input
               key={choice.seed}
               inputMode="numeric"
-              size={8}
+              size={7}
               defaultValue={String(choice.seed)}
               onChange={({ currentTarget }) => choose({ seed: currentTarget.value })}
             />

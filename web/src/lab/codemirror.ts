@@ -24,7 +24,8 @@ const look = EditorView.theme({
   "&": { fontSize: "var(--lab-code-size)", maxHeight: "70vh" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
-  ".cm-content": { padding: "0.6rem 0", minHeight: "11rem", caretColor: "var(--text)" },
+  ".cm-content": { padding: "0.6rem 0", caretColor: "var(--text)" },
+  ".cm-content, .cm-gutter": { minHeight: "11rem" },
   ".cm-line": { padding: "0 0.6rem" },
   ".cm-gutters": { border: "none", color: "var(--muted)", background: "var(--background)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.2rem", paddingRight: "0.5rem" },
@@ -81,18 +82,8 @@ function tabKey() {
 /** Typing over coloured text, left to the browser, makes inline styles that the CSP forbids. */
 const typeOver = EditorView.domEventHandlers({
   beforeinput(event, view) {
-    const [range] = event.getTargetRanges();
-    if (event.inputType !== "insertText" || !event.data || !range || range.collapsed) return false;
-    // A long selection may reach past the lines that are on screen, so the editor's own is surer.
-    const { from, to } = view.state.selection.main.empty
-      ? {
-          from: view.posAtDOM(range.startContainer, range.startOffset),
-          to: view.posAtDOM(range.endContainer, range.endOffset),
-        }
-      : view.state.selection.main;
-    const insert = view.state.toText(event.data);
-    const selection = { anchor: from + insert.length };
-    view.dispatch({ changes: { from, to, insert }, selection, userEvent: "input.type" });
+    if (event.inputType !== "insertText" || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(event.data ?? ""), { userEvent: "input.type" });
     return true;
   },
 });
