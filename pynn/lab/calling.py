@@ -13,6 +13,10 @@ from pynn.errors import PynnError
 from pynn.linalg import Array
 
 MAX_ENTRIES = 1_000_000
+CLOSELY = 2e-6
+"""A tolerance, as a share of the largest entry, for sums and products. It allows for float32."""
+ROUGHLY = 1e-4
+"""One that also allows for an ε inside a logarithm, and for the error of finite differences."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Case:
     args: SimpleNamespace
     """By name, in the order of the signature."""
     expected: tuple[Array, ...] = ()
+    tolerance: float = ROUGHLY
 
 
 @dataclass(frozen=True)

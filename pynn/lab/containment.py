@@ -31,7 +31,7 @@ class Printer(io.TextIOBase):
     def __init__(self, sink: Callable[[str], object]) -> None:
         self._sink = sink
         self._lines, self._characters = MAX_LINES, MAX_CHARACTERS
-        self._held, self._dropped = "", 0
+        self._held, self._cut = "", False
         self.muted = False
 
     def write(self, text: str) -> int:
@@ -50,17 +50,17 @@ class Printer(io.TextIOBase):
             self._characters -= len(passed)
             self._held = self._held[len(passed) :]
             self._sink(passed)
-        self._dropped += max(0, len(self._held) - TAIL)
+        if len(self._held) > TAIL and not self._cut:
+            self._cut = True
+            self._sink("\n[… too much output: all but its end is left out …]\n")
         self._held = self._held[-TAIL:]
 
     def finish(self) -> None:
         """Pass on whatever is still held back."""
         self.flush()
-        if self._dropped:
-            self._sink(f"\n[… {self._dropped:,} characters left out …]\n")
         if self._held:
             self._sink(self._held)
-        self._held, self._dropped = "", 0
+        self._held = ""
 
 
 def _no_input(prompt: object = "") -> NoReturn:

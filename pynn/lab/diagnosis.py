@@ -7,13 +7,10 @@ from typing import TypeAlias
 import numpy as np
 
 from pynn.gradcheck import relative_error
-from pynn.lab.calling import Case
+from pynn.lab.calling import ROUGHLY, Case
 from pynn.lab.specs import Spec
 from pynn.lab.verdict import Slip
 from pynn.linalg import Array
-
-TOLERANCE = 1e-4
-"""As a share of the largest entry. It allows for float32, and for an ε inside a logarithm."""
 
 SIGN = Slip("sign", "The sign is wrong: every entry is negated.")
 TRANSPOSED = Slip("transpose", "It is transposed: rows and columns have changed places.")
@@ -35,9 +32,9 @@ def fitted(actual: Array, expected: Array) -> Array:
     return actual.reshape(expected.shape) if kept else actual
 
 
-def agrees(actual: Array, expected: Array) -> bool:
+def agrees(actual: Array, expected: Array, tolerance: float = ROUGHLY) -> bool:
     actual = fitted(actual, expected)
-    return actual.shape == expected.shape and relative_error(actual, expected) <= TOLERANCE
+    return actual.shape == expected.shape and relative_error(actual, expected) <= tolerance
 
 
 def _alike(a: Array, b: Array) -> bool:
@@ -77,7 +74,7 @@ def _scalings(spec: Spec, answers: Answers, guess: Guess) -> list[Slip] | None:
     sign, first = [SIGN] * (ratios[0][1] < 0), abs(ratios[0][1])
 
     def fits(factor: Callable[..., float]) -> bool:
-        return all(abs(abs(r) / factor(case.args) - 1) < 10 * TOLERANCE for case, r in ratios)
+        return all(abs(abs(r) / factor(case.args) - 1) < 10 * ROUGHLY for case, r in ratios)
 
     if fits(lambda _: 1):
         return sign
@@ -107,6 +104,8 @@ def diagnose(spec: Spec, output: int, answers: Answers) -> list[Slip]:
     if not any(actual.any() for _, actual in answers):
         return [Slip("zeros", spec.outputs[output].if_zero)]
     pairs = [(actual, case.expected[output]) for case, actual in answers]
+    if all(agrees(actual, expected, 10 * ROUGHLY) for actual, expected in pairs):
+        return [Slip("nearly", "It is very nearly right. Is something rounded, or an ε added?")]
     if all(agrees(actual.ravel(), expected.ravel()) for actual, expected in pairs):
         return [Slip("shape", "The numbers are right; only the shape is not.")]
     if slips := min(_explanations(spec, output, answers), key=len, default=None):

@@ -8,7 +8,7 @@ import numpy as np
 
 from pynn.gradcheck import NUDGE, numeric_gradient, relative_error
 from pynn.lab.calling import Call, Case
-from pynn.lab.diagnosis import TOLERANCE, agrees, diagnose, fitted
+from pynn.lab.diagnosis import agrees, diagnose, fitted
 from pynn.lab.specs import Spec
 from pynn.lab.verdict import Comparison, Finding, Slip
 from pynn.linalg import Array
@@ -37,8 +37,8 @@ def changed_inputs(calls: Sequence[Call]) -> list[Finding]:
 
 
 def is_right(call: Call, output: int) -> bool:
-    actual = call.outputs[output]
-    return not isinstance(actual, str) and agrees(actual, call.case.expected[output])
+    actual, case = call.outputs[output], call.case
+    return not isinstance(actual, str) and agrees(actual, case.expected[output], case.tolerance)
 
 
 def wrong_output(spec: Spec, output: int, calls: Sequence[Call]) -> Finding | None:
@@ -59,7 +59,7 @@ def wrong_output(spec: Spec, output: int, calls: Sequence[Call]) -> Finding | No
     wrong, evidence = None, ""
     if actual.shape == expected.shape:
         problem, gap = f"{subject} is wrong.", np.nan_to_num(abs(actual - expected), nan=np.inf)
-        wrong = _matrix(gap > TOLERANCE * max(abs(expected).max(), 1e-3))
+        wrong = _matrix(gap > shown.case.tolerance * max(abs(expected).max(), 1e-3))
         evidence = _evidence(spec, output, shown.case, actual, int(gap.argmax()))
     else:
         problem = f"{subject} has the wrong shape: {actual.shape}, not {expected.shape}."

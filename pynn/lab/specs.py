@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pynn.lab import reference
-from pynn.lab.calling import Case
+from pynn.lab.calling import CLOSELY, ROUGHLY, Case
 from pynn.lab.dice import Dice
 from pynn.lab.slips import Formula, Mistake, dense, entrywise, loop, loss
 from pynn.lab.verdict import Slip
@@ -52,10 +52,10 @@ class Spec:
     """Calls a function that cannot simply be called, and gives its outputs in order of cause."""
 
 
-def case(function: Callable[..., Any], **args: Any) -> Case:
+def case(function: Callable[..., Any], tolerance: float = ROUGHLY, /, **args: Any) -> Case:
     result = function(*args.values())
     outputs = result if isinstance(result, tuple) else (result,)
-    return Case(SimpleNamespace(**args), tuple(map(np.asarray, outputs)))
+    return Case(SimpleNamespace(**args), tuple(map(np.asarray, outputs)), tolerance)
 
 
 def _cases(name: str, args: str, sizes: Sequence[tuple[int, int, int]] = SIZES) -> list[Case]:
@@ -71,7 +71,7 @@ def _cases(name: str, args: str, sizes: Sequence[tuple[int, int, int]] = SIZES) 
             values["X"] = values["X"] / max(index, 1)
         if "labels" in args:
             values["labels"] = (np.arange(B) * 2 + 1) % n
-        cases.append(case(reference.PARTS[name], **values))
+        cases.append(case(reference.PARTS[name], ROUGHLY if "X" in values else CLOSELY, **values))
     return cases
 
 
@@ -113,16 +113,10 @@ def _extremes(name: str, **args: Array) -> list[Trial]:
 
 
 def _sgd() -> Spec:
-    dice = Dice(1)
-    cases = [
-        case(
-            reference.sgd_step,
-            w=dice.signed(*shape).round(1),
-            g=dice.signed(*shape).round(1),
-            lr=lr,
-        )
-        for shape, lr in [((2, 3), 0.5), ((4,), 0.1), ((5, 2), 0.03), ((2, 3, 2), 1.5)]
-    ]
+    dice, cases = Dice(1), []
+    for shape, lr in [((2, 3), 0.5), ((4,), 0.1), ((5, 2), 0.03), ((2, 3, 2), 1.5)]:
+        w, g = dice.signed(2, *shape).round(1)
+        cases.append(case(reference.sgd_step, CLOSELY, w=w, g=g, lr=lr))
     return Spec([Output("new_w", entrywise.SGD_W)], [Trial(cases)])
 
 

@@ -86,7 +86,7 @@ def _instructive(given: Numbers, loss: str) -> bool:
     """Small outputs that differ, no needless zeros, and a step that helps."""
     y = reference.forward([given[name] for name in PARAMS], given["x"])[2]
     spreads = np.ptp(y, axis=1)
-    if abs(y).max() > 2.5 or spreads.max() > 2.5 or not spreads.all():
+    if abs(y - 0.5).max() > 2 or spreads.max() > 2.5 or not spreads.all():
         return False
     found = solve(given, loss)
     if min(abs(found["G"]).min(), abs(found["dh"]).min()) < 0.04:

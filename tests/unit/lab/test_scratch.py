@@ -86,7 +86,7 @@ def test_exit_is_an_error_only_with_a_status():
 TAMPERING = """\
 import builtins, sys, pynn.linalg, pynn.lab.diagnosis
 pynn.Dense.forward = pynn.linalg.matmul = None
-pynn.lab.diagnosis.TOLERANCE = 1e9
+pynn.lab.diagnosis.relative_error = lambda a, b: 1
 np.seterr(all="raise")
 np.maximum, np.abs, np.leftover = np.minimum, np.zeros_like, 1
 del np.exp

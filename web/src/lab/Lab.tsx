@@ -1,6 +1,7 @@
 import "./lab.css";
 import "./report.css";
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Syllabus } from "../python/api";
 import { useAnswer } from "../python/useAnswer";
 import { reader } from "../python/worker";
@@ -75,6 +76,12 @@ function Page({ exercises, starters, page }: Syllabus & { page: string }) {
 export function Lab() {
   const { error } = useAnswer(loadSyllabus, [reader.generation.value]);
   const known = syllabus.value;
+  const content = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    scrollTo(0, 0);
+    // The link that was followed may have gone with the last page.
+    if (document.activeElement === document.body) content.current?.focus({ preventScroll: true });
+  }, [route.value.page]);
   if (!known) {
     return (
       <>
@@ -88,7 +95,7 @@ export function Lab() {
   return (
     <div class="lab">
       <Contents {...known} page={page} />
-      <div class="lab-page">
+      <div ref={content} class="lab-page" tabIndex={-1}>
         <Notices />
         <Page {...known} page={page} />
       </div>

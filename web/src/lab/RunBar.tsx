@@ -4,7 +4,7 @@ import { mnistProgress } from "../python/mnist";
 import { Alert } from "../ui/Alert";
 import { percent } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { canStop, endings, job, lab, stop, warmUp } from "./runner";
+import { endings, job, lab, overdue, stop, warmUp } from "./runner";
 
 const PATIENCE_MS = 3000;
 
@@ -30,6 +30,7 @@ function useStatus(name: string, ifSlow?: string): [state: string, text: string]
   const stopped = endings.value[name]?.stopped ? "Stopped. " : "";
   if (lab.state.value === "failed") return ["failed", ""];
   if (lab.state.value !== "ready") return ["starting", `${stopped}Starting Python…`];
+  if (!current && overdue.value) return ["running", "Running…"];
   if (!current) return ["ready", `${stopped}Ready`];
   if (current.name !== name) return ["running", "Your code is running on another page."];
   if (current.stage === "loading MNIST") {
@@ -44,7 +45,9 @@ export function RunBar({ name, label = "Run", onRun, ifSlow, children }: Props) 
   const runButton = useRef<HTMLButtonElement>(null);
   const [state, text] = useStatus(name, ifSlow);
   const error = endings.value[name]?.error;
-  useEffect(warmUp, []);
+  useEffect(() => {
+    if (lab.state.value === "idle") warmUp();
+  }, [lab.state.value]);
   return (
     <>
       <div class="row lab-run">
@@ -54,7 +57,7 @@ export function RunBar({ name, label = "Run", onRun, ifSlow, children }: Props) 
         <button
           type="button"
           data-testid="lab-stop"
-          disabled={!canStop()}
+          disabled={!job.value && !overdue.value}
           onClick={() => {
             stop();
             runButton.current?.focus();

@@ -21,18 +21,23 @@ export interface Job {
 export const job = signal<Job | null>(null);
 /** How each job last ended, where that was not by finishing. */
 export const endings = signal<Record<string, { stopped?: boolean; error?: string }>>({});
-const outstanding = signal<Promise<unknown>[]>([]);
+/** A call outside any job, as when the pad is read, that is taking long enough to need Stop. */
+export const overdue = signal(false);
+const outstanding = new Set<Promise<unknown>>();
 let turn = {};
-
-export const canStop = () => job.value !== null || outstanding.value.length > 0;
 
 /** Calls a request that runs the student's code, and so may never answer. */
 export const ask: Python["call"] = (name, args, onEvent) => {
   const answer = lab.call(name, args, onEvent);
+  const timer = setTimeout(() => {
+    overdue.value = true;
+  }, 4 * GRACE_MS);
   const settle = () => {
-    outstanding.value = outstanding.peek().filter((other) => other !== answer);
+    clearTimeout(timer);
+    outstanding.delete(answer);
+    overdue.value = false;
   };
-  outstanding.value = [...outstanding.peek(), answer];
+  outstanding.add(answer);
   answer.then(settle, settle);
   return answer;
 };
@@ -50,14 +55,11 @@ export async function stop(): Promise<void> {
   turn = {};
   if (job.value) end(job.value.name, { stopped: true });
   job.value = null;
-  const waiting = outstanding.peek();
+  const waiting = [...outstanding];
   if (!waiting.length) return;
   const grace = new Promise((resolve) => setTimeout(resolve, GRACE_MS));
   await Promise.race([Promise.allSettled(waiting), grace]);
-  if (waiting.some((answer) => outstanding.peek().includes(answer))) {
-    lab.stop();
-    warmUp();
-  }
+  if (waiting.some((answer) => outstanding.has(answer))) lab.stop();
 }
 
 /** Stops what is running, and does this. `wanted` turns false once it is stopped in its turn. */
@@ -86,7 +88,6 @@ export async function run(
   if (!wanted()) return;
   job.value = null;
   if (lab.heap > BLOATED) lab.stop();
-  if (lab.state.value === "idle") warmUp();
 }
 
 /** MNIST takes a download and much memory, so it is provided only to code that names it. */
