@@ -1,3 +1,4 @@
+import "./input.css";
 import type { Tensor } from "../python/tensor";
 import { useAnswer } from "../python/useAnswer";
 import { reader } from "../python/worker";

@@ -1,3 +1,4 @@
+import "./surface.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Alert } from "../ui/Alert";
 import { FileButton } from "../ui/files";

@@ -1,3 +1,4 @@
+import "./network.css";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { ChosenNeuron, OpenLayer } from "../../python/api";
 import { useAnswer } from "../../python/useAnswer";
