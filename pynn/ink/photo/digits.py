@@ -11,6 +11,7 @@ from pynn.ink.photo.segmenting import Found, Segmenter, likelihood
 from pynn.ink.reading import UNKNOWN
 
 Lines = list[list[Found]]
+FEW = 16  # up to this many marks may all be pieces of one digit, or of one short number
 
 
 def _best_turn(line: Sequence[Mark], slope: float, segmenter: Segmenter) -> float:
@@ -33,10 +34,18 @@ def _read_lines(marks: Sequence[Mark], segmenter: Segmenter) -> Lines:
     return [read[n] for n in range(len(lines))]
 
 
+def _as_one_line(pieces: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> Lines:
+    """If every digit is broken, their tops and bottoms look like lines of their own."""
+    if len(lines) < 2 or segmenter.legible or not 2 < len(pieces) <= FEW:
+        return lines
+    line = segmenter.group(pieces)[1]
+    return [line] if line and all(found.telling for found in line) else lines
+
+
 def _as_one_digit(pieces: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> Lines:
     """A lone digit in pieces has no neighbours to show how tall a digit is, so try it whole."""
     parts = [found for line in lines for found in line]
-    if not 1 < len(pieces) <= 16 or sum(found.telling for found in parts) > 2:
+    if not 1 < len(pieces) <= FEW or sum(found.telling for found in parts) > 2:
         return lines
     whole = join(pieces)
     gap = nearness(pieces) / whole.size
@@ -61,7 +70,8 @@ def find_digits(marks: Sequence[Mark]) -> Lines:
         return []
     segmenter = Segmenter()
     lines = without_clutter(_read_lines(without_frames(marks), segmenter))
-    lines = _as_one_digit([m for m in marks if m.doubt < Doubt.STRONG], lines, segmenter)
+    pieces = [mark for mark in marks if mark.doubt < Doubt.STRONG]
+    lines = _as_one_digit(pieces, _as_one_line(pieces, lines, segmenter), segmenter)
     if [found.digit.text for line in lines for found in line] == [UNKNOWN]:
         return _as_one_digit(marks, lines, segmenter)  # a close crop leaves pieces on the border
     return lines

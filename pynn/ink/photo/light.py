@@ -15,7 +15,8 @@ from pynn.ink.photo.filters import (
 from pynn.linalg import Array
 
 FAINTEST = 14  # of 255: anything fainter than this is never ink
-TILE = 56
+TILE = 56  # pixels: the grain is measured in squares of at least this size
+CLOSE_CROP = 4 * TILE  # a smaller picture is likely to be cut out round its writing
 EDGE = 0.36  # a stroke ends where it has faded to this share of the darkest ink nearby
 
 
@@ -58,7 +59,7 @@ def even_light(planes: Array, pen_width: float) -> Page:
     usual = spread_tiles(usual, size, darkness.shape)
     darkness = np.maximum(darkness, usual) - usual
 
-    if longest < 4 * TILE:  # in a close crop, light that fades to the border is like a stroke
+    if longest < CLOSE_CROP:  # light that fades towards the border would look like a stroke
         faint = darkness < int(0.3 * darkness.max())
         faint[reach:-reach, reach:-reach] = False
         darkness[faint] = 0

@@ -7,7 +7,7 @@ import numpy as np
 from pynn.errors import PynnError
 from pynn.ink.photo.filters import highest
 from pynn.ink.photo.framing import SURE, judge_marks
-from pynn.ink.photo.light import Page
+from pynn.ink.photo.light import CLOSE_CROP, Page
 from pynn.ink.photo.marks import Doubt, Mark, centrality, typical
 from pynn.ink.photo.regions import Regions
 from pynn.linalg import Array
@@ -147,7 +147,8 @@ def _doubt(found: _Measured, index: int, writing: _Writing) -> Doubt:
     if looming and _likeness(found, index) < 10:
         return Doubt.STRONG
     if found.contact[index]:
-        stub = size < 0.3 * shortest or (size < 3.5 * thickness and size < 0.9 * longest)
+        extent = size if longest < CLOSE_CROP else found.height[index]
+        stub = extent < 0.3 * shortest or (size < 3.5 * thickness and size < 0.9 * longest)
         return Doubt.STRONG if stub else Doubt.CUT_OFF
     return (
         Doubt.MILD if faint or not 0.6 < (ground + 1) / (writing.ground + 1) < 1.7 else Doubt.NONE
