@@ -32,7 +32,7 @@ def test_a_bare_address_is_the_first_preset_and_a_play_button(regular):
     expect(page.get_by_test_id("start")).to_be_enabled()
     expect(page.get_by_label("Preset").locator("option:checked")).to_have_text("Quick start")
     expect(page).to_have_url(re.compile(r"#/train\?net=dense:.*&data=mnist"))
-    expect(page.get_by_label("Learning rate")).to_be_hidden()
+    expect(page.get_by_role("textbox", name="Learning rate")).to_be_hidden()
 
 
 def test_a_link_gives_the_same_run_however_it_is_stepped(opened):
@@ -119,7 +119,7 @@ def test_the_editor_writes_the_address_and_explains_its_network(opened):
     page, design = train.page, train.page.get_by_role("heading", name="Design")
     design.click()
     train.click("Add ReLU")
-    page.get_by_label("Γ").first.select_option("distance")
+    page.get_by_role("combobox", name="Γ", exact=True).first.select_option("distance")
     expect(page.get_by_text("distance is never positive")).to_be_visible()
     train.click("Move later: layer 2, ReLU")
     expect(page).to_have_url(re.compile("net=dense:8:distance,dense:2,relu&"))

@@ -4,6 +4,7 @@ arrays hold the curves and, until the run ends, the optimizer's memory."""
 import math
 from typing import Any
 
+from pynn.app.data import columns
 from pynn.app.train.curves import CAPACITY, Curve
 from pynn.app.train.session import Session
 from pynn.dataset import Dataset
@@ -15,10 +16,15 @@ from pynn.recipe import Recipe
 FORMAT = 1
 
 
+def notes(session: Session) -> dict[str, Any]:
+    """What any model file says of its training. A table's columns are later matched by name."""
+    return {"recipe": str(session.recipe), "columns": columns(session.recipe.data)}
+
+
 def save(session: Session) -> Saved:
     session.audit()
     if session.imported:
-        return Saved(session.run.net)
+        return session.imported
     facts, memory = session.run.checkpoint()
     curves = {name: curve for name, curve in session.curves.items() if curve.rows}
     run = {
@@ -29,8 +35,8 @@ def save(session: Session) -> Saved:
         "curves": {name: [curve.width, curve.filled] for name, curve in curves.items()},
     }
     arrays = {f"curve.{name}": curve.table for name, curve in curves.items()}
-    notes = {"recipe": str(session.recipe), "run": run}
-    return Saved(session.run.net, notes, arrays if session.ended else arrays | memory)
+    extra = arrays if session.ended else arrays | memory
+    return Saved(session.run.net, notes(session) | {"run": run}, extra)
 
 
 def restore(saved: Saved, recipe: Recipe, data: Dataset, name: str) -> Session:
@@ -44,7 +50,7 @@ def restore(saved: Saved, recipe: Recipe, data: Dataset, name: str) -> Session:
     session = Session(recipe, data, net)
     match saved.notes.get("run"):
         case None:
-            session.imported = True
+            session.imported = saved
         case {"format": int(version)} if version > FORMAT:
             raise PynnError(
                 f"{name} holds a run from a newer pynn (format {version}). Update pynn."

@@ -105,7 +105,7 @@ def model(run: str) -> bytes:
     """Only the network and its recipe, which is all that the other views need."""
     session = get(run)
     session.audit()
-    return Saved(session.run.net, {"recipe": str(session.recipe)}).to_bytes()
+    return Saved(session.run.net, checkpoints.notes(session)).to_bytes()
 
 
 @request

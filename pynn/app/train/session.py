@@ -19,6 +19,7 @@ from pynn.dataset import Dataset
 from pynn.errors import Diverged, PynnError
 from pynn.evaluation import Evaluation
 from pynn.linalg import Array, column_sums, multiply
+from pynn.modelfile import Saved
 from pynn.network import CHUNK, Network
 from pynn.recipe import Recipe
 from pynn.training import Step
@@ -49,8 +50,8 @@ class Session:
         }
         self.failure = ""
         """Why the run diverged, if it did."""
-        self.imported = False
-        """True for a model that was trained elsewhere, and is only here to be tested."""
+        self.imported: Saved | None = None
+        """The file of a model that was trained elsewhere, and is only here to be tested."""
         self.evaluation: Evaluation | None = None
         self.tested = np.arange(0)
         """The rows of the test set that `evaluation` is of."""
@@ -81,7 +82,7 @@ class Session:
 
     @property
     def ended(self) -> bool:
-        return self.run.done or bool(self.failure) or self.imported
+        return self.run.done or bool(self.failure) or self.imported is not None
 
     @property
     def settled(self) -> bool:

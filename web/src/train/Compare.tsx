@@ -94,7 +94,7 @@ export function Compare() {
   return (
     <section class="card train-compare" aria-labelledby="train-compare">
       <div class="row">
-        <h2 id="train-compare" tabIndex={-1}>
+        <h2 id="train-compare">
           Compare{ticked.length > runs.length && ` (the first ${runs.length})`}
         </h2>
         <div class="train-tabs">

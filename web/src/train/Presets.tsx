@@ -44,6 +44,15 @@ export function PresetPicker() {
   );
 }
 
+/** Brings the section with this heading into view, and the keyboard's focus along with it. */
+function show(id: string): void {
+  const heading = document.getElementById(id);
+  if (!heading) return;
+  heading.tabIndex = -1;
+  heading.focus({ preventScroll: true });
+  heading.closest(".card")?.scrollIntoView();
+}
+
 /** What the preset teaches, and the runs that prove it. */
 export function Lesson() {
   const taught = (sweeping.value && proving.value) || preset.value;
@@ -53,11 +62,6 @@ export function Lesson() {
     await startSweep(setting, values);
   };
   const contrast = !sweeping.value && taught?.contrast;
-  const seeComparison = () => {
-    const heading = document.getElementById("train-compare");
-    heading?.focus();
-    heading?.closest("section")?.scrollIntoView();
-  };
   return (
     <div class="train-lesson">
       <p>
@@ -69,12 +73,15 @@ export function Lesson() {
         </button>
       )}
       {sweeping.value && compared.value.length > 1 && (
-        <button type="button" onClick={seeComparison}>
+        <button type="button" onClick={() => show("train-compare")}>
           <Icon name="down" />
           See the comparison
         </button>
       )}
       <Alert>{error}</Alert>
+      <button type="button" class="quiet train-own" onClick={() => show("data-title")}>
+        Use your own data
+      </button>
       <label class="row note">
         <input
           type="checkbox"

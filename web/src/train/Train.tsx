@@ -1,6 +1,6 @@
 import "./train.css";
 import { OwnData } from "../data";
-import { switchData } from "./bench";
+import { switchData, unfinished } from "./bench";
 import { Compare } from "./Compare";
 import { Curves } from "./Curves";
 import { Designer } from "./Designer";
@@ -14,17 +14,23 @@ import { Controls, Readings } from "./Transport";
 import { Watch } from "./Watch";
 
 const keptModels = () =>
-  keptRuns.peek().map((run) => ({ name: run.name, bytes: () => checkpointOf(run) }));
+  keptRuns.value.map((run) => ({ name: run.name, bytes: () => checkpointOf(run) }));
+
+function trainFromTheTop(): void {
+  scrollTo(0, 0);
+  unfinished().play();
+}
 
 function Data() {
   return (
-    <section class="card" aria-label="Your own data">
+    <div class="card">
       <OwnData
         current={settings.value?.data ?? ""}
         onUse={({ name }) => switchData(name)}
+        onTrain={trainFromTheTop}
         models={keptModels}
       />
-    </section>
+    </div>
   );
 }
 

@@ -5,10 +5,12 @@ import { navigate, route } from "../shell/route";
 
 /** The query that the address had when it was last looked at or set here. */
 let known: string | undefined;
+let lastHash = "";
 
 /** Writes a recipe into the address, unless another view has it. */
 export function showAddress(query: string, replace = true): void {
-  if (route.peek().view !== "train") return;
+  // The browser tells of a new address a moment after it has changed: that one must not be lost.
+  if (route.peek().view !== "train" || location.hash !== lastHash) return;
   known = query;
   if (route.peek().query !== query) navigate(`#/train?${query}`, { replace });
   known = route.peek().query;
@@ -27,6 +29,7 @@ export function followAddress({ onArrive, onReturn, onChange }: Follower): void 
   effect(() => {
     const { view, query } = route.value;
     const [before, returning] = [known, elsewhere];
+    lastHash = location.hash;
     elsewhere = view !== "train";
     if (elsewhere) return;
     known = query;

@@ -2,6 +2,7 @@
 // another. `bench.ts` is what changes it.
 
 import { computed, signal } from "@preact/signals";
+import { arriving } from "../data";
 import type { Catalogue, RunDesign } from "../python/api";
 import type { Experiment } from "./experiment";
 import type { Queued } from "./kept";
@@ -35,7 +36,7 @@ export const compared = signal<string[]>([]);
 
 export const canStart = computed(() => {
   const experiment = current.value;
-  if (!experiment || experiment.fault.value?.inRecipe) return false;
+  if (!experiment || arriving.value || experiment.fault.value?.inRecipe) return false;
   const data = settingsOf(experiment.plan.query).data ?? "mnist";
   return experiment.progress.value !== null || data === loadedData.value;
 });
