@@ -10,7 +10,7 @@ from pynn.errors import PynnError
 from pynn.export.tables import to_csv
 from pynn.lab import report
 from pynn.lab.exercises import EXERCISE_OF
-from pynn.lab.marking import TIME_LIMIT, mark
+from pynn.lab.marking import TIME_LIMIT, environment, mark
 from pynn.lab.verdict import Verdict
 from pynn.parsing import number
 
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
         if args.csv.suffix == ".py":  # as in `--csv *.py`, which would overwrite a student's work
             raise PynnError(f"--csv needs a name for the summary, and {args.csv} is Python.")
         args.csv.touch()  # fail now, not after the whole class
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the files run side by side already
+    os.environ.update(environment())
     rows, bad = [], 0
     pool = ThreadPoolExecutor(os.cpu_count())
     try:

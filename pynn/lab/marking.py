@@ -32,6 +32,16 @@ else:
     _context = multiprocessing.get_context("spawn")
 
 
+def environment() -> dict[str, str]:
+    """Variables to set before the first file is marked."""
+    return {
+        "OPENBLAS_NUM_THREADS": "1",  # the files run side by side already
+        # Import as this process does, and never a student's `random.py` from the present folder.
+        "PYTHONSAFEPATH": "1",
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+    }
+
+
 def mark(path: Path, time_limit: float = TIME_LIMIT) -> list[Verdict]:
     """A verdict for each exercise that the file has, begun or not."""
     with path.open("rb") as file:

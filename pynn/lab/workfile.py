@@ -64,7 +64,7 @@ def as_work(cells: Sequence[Cell]) -> dict[str, str]:
     that nothing needs goes to the scratch page, so that no line is dropped.
     """
     loose, *headed = cells
-    work = {cell.name: cell.code for cell in headed if cell.code != STARTERS[cell.name]}
+    work = {c.name: c.code for c in headed if c.code.split() != STARTERS[c.name].split()}
     wanted = {name: set(Cell(name, code).names.read) for name, code in work.items()}
     for function, exercise in EXERCISE_OF.items():
         if home(cells, function) is loose:

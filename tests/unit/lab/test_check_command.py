@@ -1,4 +1,5 @@
 import csv
+import os
 import subprocess
 import sys
 
@@ -71,6 +72,13 @@ def test_exercises_not_started_are_not_failures(tmp_path):
     done = pynn_check(tmp_path / "mine.py")
     assert (done.returncode, done.stderr) == (0, "")
     assert "sgd: passed" in done.stdout and done.stdout.count("not started") == 7
+
+
+def test_a_file_named_as_a_library_is_only_a_solution(tmp_path):
+    (tmp_path / "random.py").write_text(BACKWARD)
+    command = [sys.executable, "-P", "-m", "pynn", "check", "random.py"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    assert subprocess.run(command, cwd=tmp_path, env=environment).returncode == 0
 
 
 def test_the_summary_never_overwrites_a_student_s_file(tmp_path, capsys):

@@ -37,6 +37,10 @@ def test_an_editor_s_habits_change_nothing(encoding, newline):
     assert work.from_file(work.to_file(RIGHT).replace("\n", newline).encode(encoding)) == RIGHT
 
 
+def test_a_starter_that_an_editor_has_trimmed_replaces_nothing():
+    assert set(work.from_file(work.to_file({"sgd": RIGHT["sgd"]}).rstrip().encode())) == {"sgd"}
+
+
 def test_lines_are_counted_as_in_the_file():
     text = work.to_file(RIGHT)
     for cell in workfile.read(text.encode())[1:]:
