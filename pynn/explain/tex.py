@@ -65,7 +65,7 @@ def total(terms: Array, write: Callable[[int], str]) -> str:
 def products(a: Operand, from_a: Array, b: Operand, from_b: Array) -> str:
     """Σ a·b over two lists of flat positions."""
     terms = a.values.ravel()[from_a] * b.values.ravel()[from_b]
-    return total(terms, lambda k: rf"{a[from_a[k]]} \times {b[from_b[k]]}")
+    return total(terms, lambda k: rf"{{{a[from_a[k]]} \times {b[from_b[k]]}}}")
 
 
 def column_total(a: Operand, column: int) -> str:

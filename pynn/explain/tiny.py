@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from pynn.architecture import build
-from pynn.errors import PynnError
 from pynn.explain.case import Case
 from pynn.explain.update import step_all
 from pynn.linalg import Array
@@ -13,13 +12,9 @@ from pynn.losses import one_hot
 from pynn.network import Network
 from pynn.parsing import choice
 
-LIMIT = 1_000_000
-
 
 def network(arrays: dict[str, Array], activation: str) -> Network:
     """Two dense layers with these arrays (`0.W`, `0.b`, `2.W`, `2.b`) round an activation."""
-    if not all((abs(array) <= LIMIT).all() for array in arrays.values()):
-        raise PynnError(f"Keep the tiny network's numbers between −{LIMIT:,} and {LIMIT:,}.")
     (inputs, hidden), outputs = arrays["0.W"].shape, len(arrays["2.b"])
     bend = choice(activation, "activation", ("relu", "sigmoid", "tanh"))
     net = build(f"dense:{hidden},{bend},dense:{outputs}", (inputs,), init="zeros")
@@ -43,6 +38,7 @@ class Ledger:
     """The arrays after one step."""
 
 
+@np.errstate(all="ignore")
 def ledger(case: Case, rate: float) -> Ledger:
     layers = case.record.layers
     return Ledger(

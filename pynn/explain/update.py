@@ -108,15 +108,15 @@ def _factors(case: Case, n: int, name: str, index: int) -> list[Factor]:
     j = index % seen.y.size
     only_j = (np.arange(seen.y.size) == j).astype(seen.y.dtype)[None]
     local = seen.layer.forward(seen.x)[1](only_j)[1][name].flat[index]
-    why = ": 1 for a bias" if name == "b" else ": its input" if seen.layer.gamma is dot else ""
+    plain = ". That is just the input that it multiplies" if seen.layer.gamma is dot else ""
+    why = ". For a bias, that is 1" if name == "b" else plain
     last = Factor(
         r"\dd{\y}{\w}", rf"how fast the weight moves its neuron's output $\y${why}", local
     )
     if not (later and isinstance(later[0].layer, Activation)):
-        why = (
-            ", handed back by the layers after it" if later else ", which the loss itself supplies"
-        )
-        return [Factor(r"\grad{y}", rf"how fast $\y$ moves the loss{why}", seen.dy[0, j]), last]
+        why = "handed back by the layers after it" if later else "that the loss starts with"
+        meaning = rf"how fast the neuron's output $\y$ moves the loss: the $\G$ {why}"
+        return [Factor(r"\grad{y}", meaning, seen.dy[0, j]), last]
     bend = slopes(later[0].layer, seen.y)[0, j]
     return [
         Factor(r"\grad{s}", r"how fast the activation $\s$ moves the loss", later[0].dy[0, j]),

@@ -12,7 +12,7 @@ from pynn.app.explain import passes
 from pynn.app.wire import encode
 from pynn.architecture import KINDS
 from pynn.data import mnist
-from pynn.explain import tex, tiny, update, walk
+from pynn.explain import tex, update, walk
 from pynn.explain.case import MAX_PARAMETERS, Case
 from pynn.gamma import GAMMAS
 from pynn.losses import LOSSES
@@ -141,9 +141,10 @@ def test_the_tiny_network_by_hand():
     assert ledger.loss == pytest.approx(np.log(2))
     assert ledger.gradients["2.W"].tolist() == [[-1, 1], [0, 0]]
     assert ledger.after["2.W"].tolist() == [[0.1, -0.1], [5, 5]]
-    model["arrays"]["0.b"][0] = np.inf
-    with pytest.raises(pynn.PynnError, match="between"):
-        tiny.network(**model)
+    model["arrays"]["0.W"][0, 0] = 1e308  # it overflows, and each step shows that
+    assert all(
+        "NaN" in passes.operation(asked, at, None, 0.1)[1].working.answer for at in range(2, 9)
+    )
 
 
 def test_too_large_a_network_is_refused():

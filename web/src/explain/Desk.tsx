@@ -10,7 +10,7 @@ export function Desk({ digit }: { digit?: Specimen }) {
   const drawn = ink.value.length > 0;
   return (
     <section class="card explain-desk" aria-label="Your digit">
-      <Pad hint="Draw one digit" />
+      <Pad hint="Draw one digit, to replace the test image" />
       <div class="explain-seen">
         {digit ? (
           <Picture tensor={digit.inputs} limit={1} plain label="The digit being explained" />
@@ -18,7 +18,7 @@ export function Desk({ digit }: { digit?: Specimen }) {
           <span class="picture" />
         )}
         <label class="field">
-          <span>{drawn ? "Your drawing" : "A test image"}, labelled</span>
+          <span>True label</span>
           <select
             data-testid="label"
             value={digit?.label}
@@ -31,12 +31,8 @@ export function Desk({ digit }: { digit?: Specimen }) {
           </select>
         </label>
       </div>
-      <button
-        type="button"
-        class="explain-another"
-        onClick={() => chooseExample(example.value + 1)}
-      >
-        <Icon name="shuffle" /> {drawn ? "Use a" : "Next"} test image
+      <button type="button" onClick={() => chooseExample(example.value + 1)}>
+        <Icon name="shuffle" /> {drawn ? "Test image" : "Next image"}
       </button>
     </section>
   );

@@ -167,7 +167,10 @@ export function Backward({ digit }: Props) {
       </Figure>
       <section class="card">
         <h2>How to read it</h2>
-        {prose`Each layer calls its input $\x$ and its output $\y$. On the way back it is handed
+        {prose`The strip lists the layers: “dense:10” is a dense layer of ten neurons. Steps run
+        out along its top, and back along its foot.
+
+        Each layer calls its input $\x$ and its output $\y$. On the way back it is handed
         $\G$, the slope of the loss $\L$ along each of its outputs. It multiplies by its own slopes,
         keeps the gradients of its parameters, and hands $\grad{x}$ on as the $\G$ of the layer
         before. That is the chain rule, one factor to a layer, and it is why the pass runs backwards.
@@ -175,7 +178,8 @@ export function Backward({ digit }: Props) {
         A block of numbers is a *tensor*; its shape stands beside its name, and a gradient always has
         the shape of the thing it belongs to. Large ones are drawn folded, with one tile for each neuron
         or filter. Outlines mark the entries that the arithmetic quotes. Last come the lines of pynn
-        that did the work.
+        that did the work: there “matmul” is the matrix product, and “gamma” is the weighted sum, which
+        a [later chapter](#/explain/gamma) swaps for others.
 
         The sample here is a batch of one. With more rows nothing changes: $\x^\mathsf{T}\G$ adds up
         the samples' shares by itself. Other texts write this layer $X = OW + b$, and its gradients

@@ -92,7 +92,7 @@ function Valley({ roll, heights, start }: { roll: Roll; heights?: Tensor; start:
 
 export function Ball({ digit }: Props) {
   const start: Start = useSignal([0.08, 0.25]);
-  const [rate, batch, schedule] = [useSignal(5), useSignal(200), useSignal("constant")];
+  const [rate, batch, schedule] = [useSignal(2), useSignal(200), useSignal("constant")];
   const settings = {
     start: start.value,
     rate: rate.value,

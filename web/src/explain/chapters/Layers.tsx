@@ -8,9 +8,9 @@ import { useFigure } from "../asking";
 import { type Props, pixelsOf } from "../digit";
 import { prose } from "../maths/prose";
 import { Formulas, Tex, tex, Worked } from "../maths/Tex";
-import { Gallery } from "../parts/controls";
 import { Figure, Finding, list, Sign, Tile } from "../parts/Figure";
 import { Sheet, wash } from "../parts/Sheet";
+import { LivelyNeurons } from "./LivelyNeurons";
 
 function Product({ view }: { view: ProductView }) {
   const pointed = useSignal({ row: 0, column: 0 });
@@ -69,10 +69,10 @@ function Product({ view }: { view: ProductView }) {
           <Formulas of={[tex`\y = \x\W + \b`, tex`\y_{rj} = \sum_i \x_{ri} \W_{ij} + \b_j`]} />
           {prose`The entry in row $r$ and column $j$ is the last chapter's sum, for sample $r$ and
           neuron $j$. To *multiply matrices* is to do that for every pair at once.`}
-          <Tile symbol={tex`\x_{${row}}`} name="this row, unfolded" kind="input">
+          <Tile symbol="\x" name={`row ${row}, unfolded`} kind="input">
             <Picture class="explain-strip" tensor={flat(at(view.images, row))} label="The row" />
           </Tile>
-          <Tile name={`Column ${view.neurons[column]} of the weights, unfolded`} kind="weight">
+          <Tile symbol="\W" name={`column ${view.neurons[column]}, unfolded`} kind="weight">
             <Picture
               class="explain-strip"
               tensor={flat(at(view.weights, column))}
@@ -109,7 +109,8 @@ function Stack({ view }: { view: ProductView }) {
         </Tile>
       </div>
       <div class="stack">
-        {prose`One layer's outputs are the next one's inputs. $\W$ has a row for each input and a
+        {prose`One layer's outputs, with the negative ones set to 0 (the next chapter says why), are
+        the next one's inputs. $\W$ has a row for each input and a
         column for each neuron, so here it is ${inputs}×${hidden}, and then ${hidden}×${outputs}.
 
         The data fixes the two ends: an input for each pixel, and an output for each *class*, or
@@ -135,7 +136,7 @@ function Detector({ view }: { view: Tastes }) {
           <Legend limit={extent(view.weights)} />
         </Tile>
         <Tile name="How often each class gives an output above 0" kind="output">
-          <Probabilities values={view.by_class.data} />
+          <Probabilities values={view.by_class.data} label="Share of each class that excites it" />
         </Tile>
         <Tile name="The test digits that excite it most" kind="input">
           <div class="explain-favourites">
@@ -182,16 +183,7 @@ export function Layers({ digit }: Props) {
       >
         {(view) => (
           <>
-            <Gallery
-              noun="Neuron"
-              pictures={view.lively_weights}
-              scale="signed"
-              numbers={view.lively}
-              chosen={view.neuron}
-              onChoose={(number) => {
-                neuron.value = number;
-              }}
-            />
+            <LivelyNeurons view={view} chosen={neuron} />
             <Detector view={view} />
           </>
         )}

@@ -72,8 +72,10 @@ function Logits({ view, edits }: { view: LossView; edits: Edits }) {
 
 function Fused({ view, lift }: { view: LossView; lift: Signal<number> }) {
   const { now, label, overflow } = view;
-  const [total, logit] = [num(now.totals.data[0] ?? 0, undefined, 6), now.logits.data[label] ?? 0];
-  const target = factor(logit, "output", 6);
+  // A small loss is the gap between two close numbers, so it takes more of their digits.
+  const digits = Math.min(6 + Math.max(0, Math.floor(-Math.log10(now.loss))), 16);
+  const total = num(now.totals.data[0] ?? 0, undefined, digits);
+  const target = factor(now.logits.data[label] ?? 0, "output", digits);
   return (
     <div class="explain-split">
       <div class="stack">

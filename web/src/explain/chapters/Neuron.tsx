@@ -6,8 +6,9 @@ import { useFigure, useFresh } from "../asking";
 import { type Props, pixelsOf } from "../digit";
 import { prose, words } from "../maths/prose";
 import { Formulas, factor, Numbers, num, tex, Worked } from "../maths/Tex";
-import { Gallery, Slider } from "../parts/controls";
+import { Slider } from "../parts/controls";
 import { Figure, Readings, Sign, Tile, Value } from "../parts/Figure";
+import { LivelyNeurons } from "./LivelyNeurons";
 
 function Products({ digit, view }: { digit: Specimen; view: NeuronView }) {
   const pointed = useSignal<Cell | null>(null);
@@ -92,16 +93,7 @@ export function Neuron({ digit }: Props) {
                   }}
                 />
                 <p class="note">Those that this digit excites most:</p>
-                <Gallery
-                  noun="Neuron"
-                  pictures={view.lively_weights}
-                  scale="signed"
-                  numbers={view.lively}
-                  chosen={view.neuron}
-                  onChoose={(number) => {
-                    neuron.value = number;
-                  }}
-                />
+                <LivelyNeurons view={view} chosen={neuron} />
               </div>
             </div>
             <Worked working={view.working} />

@@ -1,5 +1,4 @@
 import "./update.css";
-import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Move, Place, Setting, WeightStep } from "../../python/api";
 import { useAnswer } from "../../python/useAnswer";
@@ -11,78 +10,14 @@ import type { Props } from "../digit";
 import { prose, words } from "../maths/prose";
 import { Formulas, Tex, tex, Worked } from "../maths/Tex";
 import { Ladder, RATES } from "../parts/controls";
-import { Figure, Finding, Readings, Tile, Value } from "../parts/Figure";
-import { indexes } from "../parts/layout";
+import { Figure, Finding, Readings, Value } from "../parts/Figure";
 import { Plot } from "../parts/Plot";
-import { Sheet } from "../parts/Sheet";
 import { rate, useSubject } from "../subject";
 import { Ball } from "./Ball";
+import { WeightPicker } from "./WeightPicker";
 
-const ARRAYS: Record<string, string> = {
-  W: "weights",
-  b: "biases",
-  scale: "scales",
-  shift: "shifts",
-};
 /** Below this loss, a step is too small to see. */
 const SURE = 1e-3;
-
-function Picker({ step, place }: { step: WeightStep; place: Signal<Place | null> }) {
-  const { array, gradients } = step;
-  return (
-    <Tile
-      symbol="\role{gradient}{\partial L / \partial w}"
-      name="choose a weight"
-      kind="gradient"
-      shape={gradients.shape}
-    >
-      <Sheet
-        tensor={gradients}
-        label="The gradient of each weight. Choose one."
-        selected={step.index}
-        onSelect={(index) => {
-          place.value = { array, index };
-        }}
-      />
-      <select
-        aria-label="Parameters"
-        value={array}
-        onChange={(event) => {
-          place.value = { array: event.currentTarget.value, index: null };
-        }}
-      >
-        {Object.entries(step.arrays).map(([name, layer]) => (
-          <option key={name} value={name}>
-            {name} · {ARRAYS[name.split(".")[1] ?? ""]} of {layer}
-          </option>
-        ))}
-      </select>
-      <div class="explain-indexes">
-        {indexes(step.index, gradients.shape).map((position, axis, all) => {
-          const sizes = gradients.shape.slice(-all.length);
-          return (
-            <input
-              key={axis}
-              type="number"
-              aria-label={`Index ${axis + 1} of the weight`}
-              min={0}
-              max={(sizes[axis] ?? 1) - 1}
-              value={position}
-              onChange={({ currentTarget: input }) => {
-                if (!input.value || !input.reportValidity()) return;
-                const chosen = all.with(axis, input.valueAsNumber);
-                place.value = {
-                  array,
-                  index: chosen.reduce((flat, i, k) => flat * (sizes[k] ?? 1) + i),
-                };
-              }}
-            />
-          );
-        })}
-      </div>
-    </Tile>
-  );
-}
 
 function Term({ name, children }: { name: string; children: ComponentChildren }) {
   return (
@@ -211,7 +146,7 @@ export function Update({ digit }: Props) {
                     { x: step.before, y: step.loss_before, slope: step.gradient, name: "now" },
                   ]}
                 />
-                <Picker step={step} place={chosen} />
+                <WeightPicker step={step} place={chosen} />
                 <div class="row explain-stepping">
                   <Ladder label="Learning rate" rungs={RATES} chosen={rate} />
                   <button
@@ -249,7 +184,7 @@ export function Update({ digit }: Props) {
                 )}
                 <div class="stack">
                   {prose`The check needs no calculus. Nudge the weight up and down by
-                  $h = ${step.nudge.toFixed(5)}$, run the network twice, and divide the rise by the
+                  $h = ${step.nudge}$, run the network twice, and divide the rise by the
                   run: a *finite difference*. Two passes for every weight is far too slow to train by.`}
                   <Formulas of={[tex`\grad{w} \approx \frac{\L(\w + h) - \L(\w - h)}{2h}`]} />
                 </div>

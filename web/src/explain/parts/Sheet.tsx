@@ -38,11 +38,7 @@ export function Grid(props: GridProps) {
       : wash(value, limit);
   const Entry = onSelect ? "button" : "span";
   return (
-    <fieldset
-      class="explain-grid"
-      aria-label={label}
-      style={{ "--columns": columns, "--rows": Math.ceil(tensor.data.length / columns) }}
-    >
+    <fieldset class="explain-grid" aria-label={label} style={{ "--columns": columns }}>
       {Array.from(tensor.data, (value, flat) => (
         <Entry
           key={flat}
@@ -132,7 +128,7 @@ export function Sheet(props: Props) {
   const { shape, data } = props.tensor;
   const last = shape.at(-1) ?? 1;
   if (data.length === last && last <= 12) {
-    return <Grid {...props} columns={last <= 3 ? last : 2} numbered={last > 3} />;
+    return <Grid {...props} columns={last} numbered={last > 3} />;
   }
   if (shape.length === 2 && last <= 3 && data.length <= 24)
     return <Grid {...props} columns={last} />;
