@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from pynn.ink.photo.framing import SURE, judge_marks
 from pynn.ink.photo.layout import line_height
-from pynn.ink.photo.marks import Doubt, Mark, join, nearness
+from pynn.ink.photo.marks import Doubt, Mark, join
 from pynn.ink.photo.seams import find_seams
 from pynn.ink.reading import Digit
 
@@ -58,14 +58,7 @@ def _groupings(pieces: Sequence[Mark], height: float, most: int) -> list[_Run]:
             overlap = -_gap([before], [first]) / max(min(before.width, first.width), 0.3 * height)
             parting = -3 * min(max(overlap - 0.3, 0), 0.7)
         if first.size < SPECK * height:
-            beside = [
-                other for other in pieces[max(start - 1, 0) : start + 2] if other is not first
-            ]
-            stray = first.doubt == Doubt.STRONG and all(
-                nearness([first, other]) > 0.2 * height for other in beside
-            )
-            dropping = 0.05 if stray else -4 * first.size / height
-            runs.append(_Run(start, start + 1, None, dropping))
+            runs.append(_Run(start, start + 1, None, -4 * first.size / height))
         joining = 0.0
         for stop in range(start + 1, min(start + most, len(pieces)) + 1):
             group = pieces[start:stop]
