@@ -41,7 +41,7 @@ class Valley:
         classes = rest.shape[1]
         self.layer = Dense(2 + classes, classes, init=zeros)
         self.layer.params["W"][2:] = np.eye(classes)
-        reach = 16 / max(float(pair.max(axis=0).mean()), 0.1)
+        reach = 22 / max(float(pair.max(axis=0).mean()), 0.1)
         self.low, self.high = trained - reach, trained + reach
 
     def loss(self, w: Array) -> float:
@@ -80,6 +80,8 @@ class Roll:
     losses: list[float]
     """Over all the digits, at each point of the path."""
     rates: list[float]
+    strayed: bool
+    """Whether the path leaves the surface that is drawn."""
 
 
 def roll(
@@ -93,6 +95,15 @@ def roll(
         record = valley.record(path[-1], rng.permutation(DIGITS)[:batch])
         path.append(sgd(path[-1], record.layers[0].grads["W"][:2, valley.label], now, 1.0))
     losses = [valley.loss(w) for w in path]
+    strayed = not np.allclose(path, np.clip(path, valley.low, valley.high))
     return Roll(
-        valley.label, valley.neurons, DIGITS, valley.low, valley.high, np.array(path), losses, rates
+        valley.label,
+        valley.neurons,
+        DIGITS,
+        valley.low,
+        valley.high,
+        np.array(path),
+        losses,
+        rates,
+        strayed,
     )

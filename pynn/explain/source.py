@@ -32,7 +32,9 @@ def excerpt(function: Callable[..., Any], *clues: str) -> Excerpt:
     lit = [at for at, line in enumerate(lines) if any(clue in line for clue in clues)]
     start, end = next(at for at, line in enumerate(lines) if "def " in line), len(lines)
     if lit and end - start > WHOLE:
-        start, end = start if lit[0] - start <= 3 else lit[0], lit[-1] + 1
+        if lit[0] - start > 3:  # too far from the `def`: keep one line before, unless it is blank
+            start = lit[0] - bool(lines[lit[0] - 1].strip())
+        end = lit[-1] + 1
     text = textwrap.dedent("".join(lines[start:end]))
     file = function.__module__.replace(".", "/") + ".py"
-    return Excerpt(file, first + start, text.rstrip().splitlines(), [first + at for at in lit])
+    return Excerpt(file, first + start, text.rstrip().split("\n"), [first + at for at in lit])

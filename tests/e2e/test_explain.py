@@ -208,6 +208,11 @@ def test_the_filter_slides_by_keyboard(student):
     page.get_by_role("img", name="The filter's map").press("ArrowRight")
     check_working(page)
     assert value(page, "working") != before
+    working = page.get_by_test_id("working")
+    still = working.inner_text()
+    page.get_by_role("button", name="Slide").click()
+    expect(working).not_to_have_text(still, use_inner_text=True)
+    press(page, "Pause")
 
 
 def test_each_slip_fails_its_check(student):

@@ -92,15 +92,21 @@ def drawable(values: Array) -> Array:
     return values if values.size <= 10_000 else values.astype(np.float32)
 
 
+def _telling(operation: Operation, phase: Phase) -> int:
+    """The entry most worth working out: the highest output, or the steepest gradient."""
+    if phase == "forward":
+        return int(operation.result.values.argmax())
+    return largest((operation.result if phase == "backward" else operation.operands[-1]).values)[0]
+
+
 def walk(case: Case, at: int, index: int | None = None, rate: float = 0.1) -> Walk:
-    """Operation number `at`, worked for one entry of its result: by default the largest."""
+    """Operation number `at`, worked for one entry of its result."""
     with np.errstate(all="ignore"):
         stops, found = zip(*operations(case, rate), strict=True)
         at = max(0, min(at, len(stops) - 1))
         operation = found[at]
         if index is None or not 0 <= index < operation.result.values.size:
-            telling = operation.operands[-1] if stops[at].phase == "update" else operation.result
-            [index] = largest(telling.values)
+            index = _telling(operation, stops[at].phase)
         worked = working(operation, index)
         *operands, result = (
             replace(tensor, values=drawable(tensor.values))

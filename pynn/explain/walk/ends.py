@@ -15,7 +15,7 @@ def _operands(record: Record) -> tuple[Operand, Operand, Operand]:
     return (
         Operand(r"\T", "target", "input", losses.one_hot(record.labels, record.logits)),
         Operand(r"\L", "loss", "loss", np.array([record.loss])),
-        Operand(r"\G", "gradient of the outputs", "gradient", record.layers[-1].dy),
+        Operand(r"\G", "gradient", "gradient", record.layers[-1].dy),
     )
 
 

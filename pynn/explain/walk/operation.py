@@ -37,8 +37,8 @@ def flow(seen: LayerRecord) -> tuple[Operand, Operand, Operand, Operand]:
     return (
         Operand(r"\x", "input", "input", seen.x),
         Operand(r"\y", "output", "output", seen.y),
-        Operand(r"\G", "gradient arriving", "gradient", seen.dy),
-        Operand(r"\grad{x}", "gradient passed back", "gradient", seen.dx),
+        Operand(r"\G", "arriving", "gradient", seen.dy),
+        Operand(r"\grad{x}", "passed back", "gradient", seen.dx),
     )
 
 
@@ -55,5 +55,5 @@ def parameter(seen: LayerRecord, name: str) -> tuple[Operand, Operand]:
     letter, words, role = _PARAMETERS[name]
     return (
         Operand(rf"\role{{{role}}}{{{letter}}}", words, role, seen.params[name]),
-        Operand(rf"\grad{{{letter}}}", f"gradient of the {words}", "gradient", seen.grads[name]),
+        Operand(rf"\grad{{{letter}}}", "gradient", "gradient", seen.grads[name]),
     )

@@ -121,12 +121,12 @@ export function Ball({ digit }: Props) {
               <div class="stack">
                 <Ladder
                   label="Rate of the ball"
-                  rungs={[0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]}
+                  rungs={[0.1, 0.2, 0.5, 1, 2, 5, 10, 20]}
                   chosen={rate}
                 />
                 <Ladder
                   label="Digits in a batch"
-                  rungs={[1, 2, 5, 10, 20, 50, 100, view.digits]}
+                  rungs={[5, 10, 20, 50, 100, view.digits]}
                   chosen={batch}
                 />
                 <div class="row note">
@@ -150,6 +150,7 @@ export function Ball({ digit }: Props) {
                   In {view.rates.length} steps the loss over {view.digits} digits goes from{" "}
                   <Value of={view.losses[0] ?? 0} id="ball-start" kind="loss" digits={3} /> to{" "}
                   <Value of={view.losses.at(-1) ?? 0} id="ball-end" kind="loss" digits={3} />.
+                  {view.strayed && " On the way, the ball leaps off the map."}
                 </Finding>
               </div>
             </div>

@@ -84,6 +84,7 @@ function Arithmetic({ step }: { step: WeightStep }) {
 
 function Outcome({ step, setting, steps }: { step: WeightStep; setting: Setting; steps: number }) {
   const { loss_before: before, loss_after: after } = step;
+  if (!Number.isFinite(before)) return <Finding>The numbers have overflowed. Reset them.</Finding>;
   const chance = percent(step.probabilities.data[setting.label] ?? 0, 1);
   return (
     <Finding>

@@ -68,6 +68,7 @@ export function Plot({ label, axes, curves, marks = [], including = [], onPick }
     Array.from(xs, (x, i) => [left(x), top(ys[i] ?? Number.NaN)])
       .filter((point) => point.every((part) => Math.abs(part) < 1e9))
       .join(" ");
+  const leftmost = marks.findIndex(({ x }) => marks.every((other) => x <= other.x));
   const pick = (event: PointerEvent) => {
     if (!event.buttons) return;
     const box = (event.currentTarget as Element).getBoundingClientRect();
@@ -106,15 +107,17 @@ export function Plot({ label, axes, curves, marks = [], including = [], onPick }
             />
           ))}
         </svg>
-        {marks.map(({ x, y, hollow, name }, index) => (
-          <i
-            key={index}
-            class={hollow ? "explain-hollow" : undefined}
-            style={{ left: `${left(x)}%`, top: `${top(y)}%` }}
-          >
-            {name && <span>{name}</span>}
-          </i>
-        ))}
+        {marks
+          .filter(({ x, y }) => Number.isFinite(x + y))
+          .map(({ x, y, hollow, name }, index) => (
+            <i
+              key={index}
+              class={hollow ? "explain-hollow" : undefined}
+              style={{ left: `${left(x)}%`, top: `${top(y)}%` }}
+            >
+              {name && <span data-left={index === leftmost || undefined}>{name}</span>}
+            </i>
+          ))}
       </div>
       <Tex>{axes[0]}</Tex>
     </div>

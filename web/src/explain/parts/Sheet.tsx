@@ -78,6 +78,7 @@ function Mosaic({ tensor, label, marked = [], selected, onSelect }: Props) {
     <div class="explain-mosaic">
       <div>
         <Picture
+          class={columns > 300 ? "explain-fine" : undefined}
           tensor={picture}
           label={label}
           scale="signed"
