@@ -11,6 +11,13 @@ from tests.unit.data.making import FLOWERS, HEADER, KIND, LABELS, ROWS, SIZES, t
 
 START = "#/train?net=dense:2&data=xor&batch=16&epochs=60"
 MARKUP = "<img src=x onerror=alert(1)>"
+BLOCK = """{
+  const open = IDBFactory.prototype.open;
+  IDBFactory.prototype.open = function (name, ...rest) {
+    if (name.startsWith("pynn-data")) throw new DOMException("", "SecurityError");
+    return open.call(this, name, ...rest);
+  };
+}"""
 STORE = """async ([key, record]) => {
   const open = indexedDB.open("pynn-data-files");
   open.onupgradeneeded = () => open.result.createObjectStore("data-files");
@@ -148,3 +155,18 @@ def test_a_link_names_the_missing_file_and_every_stored_format_opens(page, regul
     regular.open(f"#/train?net=dense:2&data=tiny.csv,id:{checksum}&seed=9")
     page.get_by_test_id("step").click()
     expect(page.get_by_test_id("run")).to_have_attribute("data-samples", "4")
+
+
+def test_with_storage_blocked_the_data_still_trains_even_after_a_lost_worker(visitor):
+    visitor.page.add_init_script(BLOCK)
+    page = visitor.open(START)
+    give(page, {"flowers.csv": text([HEADER, *FLOWERS])})
+    expect(page.get_by_role("alert").filter(has_text="must load it again")).to_be_visible()
+    expect(page).to_have_url(re.compile("data=flowers.csv"))
+    page.get_by_test_id("step").click()
+    expect(page.get_by_test_id("run")).to_have_attribute("data-samples", "16")
+    for worker in list(page.workers):
+        worker.evaluate("setTimeout(close)")
+    page.get_by_label("Slow motion").uncheck()
+    page.get_by_role("button", name="Train on this data").click()
+    run_is(page, "done")
