@@ -41,7 +41,7 @@ const TITLES: Record<string, string> = {
 interface ChoicesProps {
   choices: DataChoice[];
   answers: Answers;
-  onChange: (answers: Answers) => Promise<void>;
+  onChange: (answers: Answers) => Promise<unknown>;
 }
 
 export function Choices({ choices, answers, onChange }: ChoicesProps) {

@@ -34,6 +34,7 @@ export function OwnData({ current, onUse, onTrain, models }: Props) {
     try {
       const preview = await load(upload, given);
       if (preview) await onUse({ name: preview.name });
+      return Boolean(preview);
     } finally {
       arriving.value--;
     }
@@ -152,8 +153,8 @@ export function OwnData({ current, onUse, onTrain, models }: Props) {
                 class="primary"
                 disabled={arriving.value > 0}
                 onClick={async () => {
-                  if (data.preview.name !== current) await open(data.upload, data.answers);
-                  if (!failure.peek()) onTrain();
+                  const inUse = data.preview.name === current;
+                  if (inUse || (await open(data.upload, data.answers))) onTrain();
                 }}
               >
                 <Icon name="play" />
