@@ -30,6 +30,7 @@ export function openStore<T>(name: string) {
     get: (key: string) => attempt((s) => idb.get<T>(key, s)),
     entries: () => attempt((s) => idb.entries<string, T>(s)),
     set: (key: string, value: T) => write((s) => idb.set(key, value, s)),
+    setMany: (entries: Array<[string, T]>) => write((s) => idb.setMany(entries, s)),
     /** Reads and writes in one transaction, so that another tab cannot come in between. */
     update: (key: string, change: (old: T | undefined) => T) =>
       write((s) => idb.update(key, change, s)),
