@@ -127,7 +127,7 @@ def test_the_editor_writes_the_address_and_explains_its_network(opened):
     train.click("Add Conv")
     expect(train.alert).to_contain_text("needs an image")
     train.click("Remove: layer 1, Conv")
-    page.get_by_label("Optimizer").select_option("adam")
+    page.get_by_role("combobox", name="Optimizer", exact=True).select_option("adam")
     page.get_by_label("Neurons").first.fill("5")
     train.press("start")  # leaving the field changes the recipe under the very click
     train.wait_for("done")

@@ -83,9 +83,13 @@ def test_stored_runs_old_new_and_damaged_and_then_a_full_store(visitor):
 
 
 def test_blocked_storage_and_a_missing_mnist(visitor):
-    visitor.context.add_init_script(
-        "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError') }"
-    )
+    visitor.context.add_init_script("""{
+      const open = IDBFactory.prototype.open;
+      IDBFactory.prototype.open = function (name, ...rest) {
+        if (name.startsWith("pynn-")) throw new DOMException("", "SecurityError");
+        return open.call(this, name, ...rest);
+      };
+    }""")
     visitor.page.route("**/train-images*", lambda route: route.fulfill(body="<html>"))
     train = TrainPage.open(visitor, "net=dense:10&samples=6400")
     expect(train.alert.filter(has_text="storage is blocked").first).to_be_visible()

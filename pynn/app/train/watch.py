@@ -147,7 +147,8 @@ def mistakes(run: str, cell: tuple[int, int] | None = None) -> Mistakes | None:
         wanted = (labels == cell[0]) & (predictions == cell[1]) if cell else labels != predictions
         found = np.flatnonzero(wanted)
         shares = session.run.net.probabilities(evaluation.logits[found].astype(np.float64))
-        order = shares[np.arange(len(found)), labels[found]].argsort(kind="stable")[:SAMPLES]
+        shown = SAMPLES if len(session.test.shape) > 1 else SAMPLES // 2
+        order = shares[np.arange(len(found)), labels[found]].argsort(kind="stable")[:shown]
         samples = [
             TestSample(row, _displayed(session.test.values[row]), labels[i], predictions[i], share)
             for i, row, share in zip(

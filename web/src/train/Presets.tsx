@@ -64,9 +64,7 @@ export function Lesson() {
   const contrast = !sweeping.value && taught?.contrast;
   return (
     <div class="train-lesson">
-      <p>
-        {taught?.lesson ?? "Press play to train it, here in this tab. Design has every setting."}
-      </p>
+      <p>{taught?.lesson ?? "Change anything under Design. The address holds the whole recipe."}</p>
       {contrast && (
         <button type="button" onClick={() => attempt(() => prove(contrast))}>
           {contrast.label}

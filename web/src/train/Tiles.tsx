@@ -32,7 +32,8 @@ export function Tiles({ pictures, label, name }: Props) {
   return (
     <fieldset
       ref={grid}
-      class={`train-tiles ${tiles.length <= 18 ? "few" : ""}`}
+      class="train-tiles"
+      style={{ "--columns": Math.max(4, Math.ceil(Math.sqrt(2 * tiles.length))) }}
       aria-label={`${label}. Page Down and Page Up move between them.`}
       onKeyDown={onKeyDown}
     >

@@ -84,7 +84,9 @@ export function Readings() {
   const timed = run?.steps && run.seconds ? run : null;
   const epochs = (steps: number) => steps / (run?.steps_per_epoch ?? 1);
   const figures = {
-    Epoch: run?.total_steps && `${fixed(epochs(run.steps))} / ${count(epochs(run.total_steps))}`,
+    Epoch:
+      run?.total_steps &&
+      `${fixed(epochs(run.steps), epochs(run.total_steps) < 10 ? 2 : 0)} / ${count(epochs(run.total_steps))}`,
     "Samples/s": timed && count(timed.samples / timed.seconds),
     Time: timed && duration(timed.seconds),
     "Time left": timed?.state === "unfinished" && duration(secondsLeft(timed)),

@@ -23,7 +23,6 @@ import {
   settings,
   slowMotion,
   state,
-  sweeping,
 } from "./state";
 
 const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
@@ -33,12 +32,12 @@ function nextName(): string {
   return `Run ${Math.max(0, ...numbers) + 1}`;
 }
 
-type Extras = Partial<Plan> & { made?: number; swept?: boolean; release?: () => void };
+type Extras = Partial<Plan> & { made?: number; release?: () => void };
 let retire = async () => {};
 let retiring = Promise.resolve();
 
 /** Puts a new experiment on the bench. The one before it is stopped and kept. */
-function place(query: string, { made, swept, release, ...given }: Extras = {}): Experiment {
+function place(query: string, { made, release, ...given }: Extras = {}): Experiment {
   retiring = Promise.all([retiring, retire()]).then(() => {});
   const plan: Plan = { id: newId(), name: "", query, ...given };
   const claimed = release ? Promise.resolve(release) : claim(plan.id);
@@ -79,7 +78,7 @@ function place(query: string, { made, swept, release, ...given }: Extras = {}): 
     onLearnt: () => itsDesign && isCurrent() && offer(experiment, itsDesign),
     async onCheckpoint(content, progress) {
       await kept.keep(record(progress), content);
-      if (swept && !compared.peek().includes(plan.id))
+      if (plan.swept && !compared.peek().includes(plan.id))
         compared.value = [...compared.peek(), plan.id];
     },
     onEnd: () => isCurrent() && runNextInQueue(),
@@ -93,7 +92,6 @@ function place(query: string, { made, swept, release, ...given }: Extras = {}): 
   batch(() => {
     notice.value = "";
     current.value = experiment;
-    sweeping.value = swept ?? false;
   });
   experiment.wake();
   return experiment;

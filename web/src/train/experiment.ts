@@ -23,6 +23,8 @@ export interface Plan {
   content?: Bytes;
   /** True where that is a user's file, which is not kept in this browser yet. */
   fromFile?: boolean;
+  /** True for a run of a sweep. */
+  swept?: boolean;
 }
 
 /** What an experiment needs from the bench that it stands on. */
@@ -187,24 +189,25 @@ export class Experiment {
   }
 
   async #train(): Promise<void> {
-    this.#checkpoints.restart();
+    // A sweep's queue is kept with its present run, so that one is saved from its first slice.
+    if (!this.plan.swept) this.#checkpoints.restart();
     this.#offers.restart();
     let onOrder: Promise<unknown> | undefined;
-    let quick = true;
+    let took = 0;
     while (this.#playing && !this.ended && this.#latest) {
       const start = performance.now();
       // A hidden tab's timers are slowed to a crawl, so there the run goes at full speed.
       if (this.host.slowMotion() && !document.hidden) {
-        await Promise.all([this.#advance(nextFrame(this.#latest)), frameTime()]);
+        await Promise.all([this.#advance(nextFrame(this.#latest, took)), frameTime()]);
       } else {
         // The next slice is on order before this one is back, so the worker never waits for the
         // page. Where one step overruns its slice, that would only make a pause slower.
         const slice: Promise<unknown> = onOrder ?? this.#advance(null);
-        onOrder = quick ? this.#advance(null) : undefined;
+        onOrder = took < 50 ? this.#advance(null) : undefined;
         onOrder?.catch(() => {});
         await slice;
-        quick = performance.now() - start < 50;
       }
+      took = performance.now() - start;
       if (this.#offers.isDue()) this.host.onLearnt();
       // If this fails the worker is lost or out of memory, and the next slice will say so.
       if (!this.#saving && this.#checkpoints.isDue()) this.#checkpoint().catch(() => {});

@@ -8,9 +8,11 @@ const FRAME_MS = 30;
 /** How many steps one frame of slow motion takes. */
 const stride = ({ total_steps }: RunProgress) => Math.ceil(total_steps / SLOW_FRAMES) || 1;
 
-/** The step at which the next frame of slow motion ends. */
-export const nextFrame = (run: RunProgress) =>
-  (Math.floor(run.steps / stride(run)) + 1) * stride(run);
+/** The step at which the next frame ends. A slow device skips frames, and takes no longer. */
+export function nextFrame(run: RunProgress, lastFrameMs: number): number {
+  const frames = Math.min(Math.max(Math.round(lastFrameMs / FRAME_MS), 1), 4);
+  return (Math.floor(run.steps / stride(run)) + frames) * stride(run);
+}
 
 export const frameTime = () => new Promise((resolve) => setTimeout(resolve, FRAME_MS));
 

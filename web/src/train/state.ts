@@ -23,7 +23,7 @@ export const design = signal<RunDesign | null>(null);
 export const loadedData = signal("");
 export const queue = signal<Queued[]>([]);
 /** Whether the run on the bench is one of a sweep. */
-export const sweeping = signal(false);
+export const sweeping = computed(() => current.value?.plan.swept ?? false);
 export const notice = signal("");
 
 /** The user's own choice, where they have made one. */
