@@ -72,7 +72,7 @@ function place(query: string, { made, release, ...given }: Extras = {}): Experim
       if (!isCurrent()) return;
       batch(() => {
         design.value = designed;
-        loadedData.value = settingsOf(experiment.recipe).data ?? "";
+        loadedData.value = settings.peek()?.data ?? "";
       });
     },
     onLearnt: () => itsDesign && isCurrent() && offer(experiment, itsDesign),
