@@ -11,6 +11,7 @@ from tests.calculator import calculate
 
 CHAPTERS = ["pixels", "neuron", "layers", "activation", "loss", "chain-rule", "backward", "update"]
 CHAPTERS += ["gamma", "convolution", "slips"]
+PHONE = {"width": 360, "height": 740}
 SEVEN = [[(0, 0), (0.5, 0), (1, 0), (0.7, 0.5), (0.4, 1)]]
 
 
@@ -48,13 +49,16 @@ def check_working(page):
     assert calculate(arithmetic) == pytest.approx(value(page, "working"), rel=5e-3, abs=5e-3)
 
 
-def walk_through(page):
-    """Every step, by arrow key. Returns their titles."""
+def walk_through(visitor):
+    """Every step, by arrow key, at a phone's width. Returns their titles."""
+    page = visitor.page
+    page.set_viewport_size(PHONE)
     titles, operation = [], page.get_by_test_id("operation")
     for step in range(1, int(operation.get_attribute("data-steps")) + 1):
         expect(operation).to_have_attribute("data-step", str(step))
         check_working(page)
         assert page.locator("[data-testid=source] mark").count() > 0
+        assert not visitor.overflows(), operation.inner_text()
         titles.append(operation.inner_text())
         page.keyboard.press("ArrowRight")
     return "\n".join(titles)
@@ -72,6 +76,7 @@ def check_update(page):
 @pytest.fixture
 def student(regular):
     """A visitor with a blank pad."""
+    regular.page.set_viewport_size({"width": 1366, "height": 768})
     regular.open("#/explain").get_by_test_id("clear").click()
     return regular
 
@@ -138,7 +143,7 @@ def test_the_chain_rule(student):
 
 def test_every_step_of_the_mlp_checks_with_a_calculator(student):
     page = read(student, "backward")
-    assert "Back through ReLU" in walk_through(page)
+    assert "Back through ReLU" in walk_through(student)
     press(page, "Back")
     assert value(page, "operation", "step") == value(page, "operation", "steps") - 1
 
@@ -236,7 +241,7 @@ def test_a_run_paused_in_train(student, recipe, layer):
     expect(page.get_by_test_id("run")).to_have_attribute("data-state", "paused")
     read(student, "backward?model=training")
     expect(page.locator(".explain-track")).to_contain_text(recipe[4:].partition(",")[0])
-    assert layer in walk_through(page)
+    assert layer in walk_through(student)
     page.locator("[rel=next]").click()
     expect(page.get_by_test_id("gradient")).to_be_visible()
     expect(page.get_by_label("Network")).to_have_value("training")
@@ -245,7 +250,7 @@ def test_a_run_paused_in_train(student, recipe, layer):
 
 def test_every_chapter_is_accessible_and_fits_a_phone(student):
     page = student.page
-    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_viewport_size(PHONE)
     for chapter in [*CHAPTERS, "backward?model=tiny&step=7", "backward?model=reader&step=3"]:
         read(student, chapter)
         expect(page.get_by_test_id("pad")).to_be_visible()
@@ -253,4 +258,3 @@ def test_every_chapter_is_accessible_and_fits_a_phone(student):
         for scheme in ("dark", "light"):
             page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
             assert student.accessibility_faults() == [], (chapter, scheme)
-    page.set_viewport_size({"width": 1366, "height": 768})

@@ -62,10 +62,10 @@ def combination(gamma: Gamma, x: Operand, W: Operand, j: int, sample: int = 0) -
     xs, ws = x.values.ravel()[row], W.values[:, j]
     if gamma is distance:
         gaps = total((xs - ws) ** 2, lambda i: f"({x[row[i]]} - {W[column[i]]})^2")
-        return rf"-\tfrac12 \times \lbrack {gaps} \rbrack"
+        return rf"-\tfrac12 \times \open {gaps} \close"
     s = factor(xs @ ws)
     squares = total((xs * ws) ** 2, lambda i: rf"({x[row[i]]} \times {W[column[i]]})^2")
-    return rf"{s} + \tfrac12 \times {s}^2 - \tfrac12 \times \lbrack {squares} \rbrack"
+    return rf"{s} + \tfrac12 \times {s}^2 - \tfrac12 \times \open {squares} \close"
 
 
 def operations(seen: LayerRecord) -> Passes:

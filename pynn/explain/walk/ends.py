@@ -70,7 +70,7 @@ def squared_error(record: Record) -> Passes:
 
     def squares(_: int) -> str:
         misses = total((T.values - s.values)[0] ** 2, lambda j: f"({T[j]} - {s[j]})^2")
-        return rf"\tfrac12 \times \lbrack {misses} \rbrack"
+        return rf"\tfrac12 \times \open {misses} \close"
 
     loss = Operation(
         "Squared error",

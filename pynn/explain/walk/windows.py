@@ -108,7 +108,7 @@ def pooling(seen: LayerRecord) -> Passes:
         block = blocks()[at]
         strongest = np.sort(block[np.argsort(-seen.x.ravel()[block], kind="stable")[:9]])
         more = r", \ldots" if len(block) > len(strongest) else ""
-        return rf"\max({', '.join(x[place] for place in strongest)}{more})"
+        return rf"\max \open {', '.join(x[place] for place in strongest)}{more} \close"
 
     def route(at: int) -> str:
         rows = blocks()

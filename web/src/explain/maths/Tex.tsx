@@ -27,6 +27,9 @@ const SYMBOLS: Record<string, [Role, string]> = {
 /** Every formula, here and in `pynn/explain`, names its symbols by these, and so colours them. */
 const MACROS = {
   "\\role": tex`\class{explain-#1}{#2}`,
+  // Brackets that a line may break within, which it may not within a true pair.
+  "\\open": tex`\text{[}`,
+  "\\close": tex`\text{]}`,
   "\\dd": tex`\frac{\partial #1}{\partial #2}`,
   "\\grad": tex`\role{gradient}{\dd{L}{#1}}`,
   ...Object.fromEntries(
