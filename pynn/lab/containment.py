@@ -10,7 +10,7 @@ import sys
 import types
 import warnings
 from collections.abc import Callable, Iterator
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -25,8 +25,8 @@ TAIL = 2000
 _WATCHED = {"builtins", "sys", "numpy", "pynn", "math", "random", "json", "time", "itertools"}
 
 
-class Printer(io.TextIOBase):
-    """Stands in for `sys.stdout`. It passes on whole lines, until there have been too many."""
+class Printer(io.BufferedIOBase):
+    """What lies behind `sys.stdout`. It passes on whole lines, until there have been too many."""
 
     def __init__(self, sink: Callable[[str], object]) -> None:
         self._sink = sink
@@ -34,13 +34,18 @@ class Printer(io.TextIOBase):
         self._held, self._cut = "", False
         self.muted = False
 
-    def write(self, text: str) -> int:
-        if self.muted:
-            return len(text)
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """It stays open, for the next slice of a run."""
+
+    def write(self, content: Any) -> int:
+        text = "" if self.muted else str(content, "utf-8", "replace")
         self._held += text
         if "\n" in text or len(self._held) > TAIL:
             self.flush()
-        return len(text)
+        return len(content)
 
     def flush(self) -> None:
         if self._held and self._lines > 0 and self._characters > 0:
@@ -125,6 +130,8 @@ def contained(printer: Printer) -> Iterator[None]:
         np.printoptions(),
         _modules_restored(),
     ):
-        vars(sys).update(stdout=printer, stderr=printer, __stdout__=printer, __stderr__=printer)
+        behind: Any = printer
+        out = io.TextIOWrapper(behind, "utf-8", "replace", newline="\n", write_through=True)
+        vars(sys).update(stdout=out, stderr=out, __stdout__=out, __stderr__=out)
         sys.stdin, builtins.input = io.StringIO(), _no_input
         yield

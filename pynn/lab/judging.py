@@ -29,7 +29,8 @@ STATEFUL = Slip(
 def _stopped(name: str, error: BaseException, program: Program) -> Finding:
     fault = fault_of(error, program)
     if isinstance(error, PynnError) and not fault.trace:
-        return Finding(f"`{name}`: {fault.message}")
+        told = fault.message.replace("The function", f"`{name}`")
+        return Finding(told if name in told else f"`{name}`: {told}")
     subject = name if " " in name else f"`{name}`"
     where = f" on line {fault.trace[-1].line}" if fault.trace else ""
     kind = "has a syntax error" if isinstance(error, SyntaxError) else "stopped with an error"

@@ -85,6 +85,7 @@ DENSE_DX = [
         "ReLU's mask is applied as well. That belongs to a layer of its own.",
         lambda a: a.G @ a.W.T * (a.x > 0),
     ),
+    mistake("input", "It is `x` itself, not the gradient by `x`.", lambda a: a.x),
     mistake("no W", "It is just `G`. On its way back it passes through `W`.", lambda a: a.G),
     mistake(
         "transpose",
@@ -98,6 +99,12 @@ DENSE_DW = [
     mistake("* for @", _ENTRYWISE, lambda a: a.x * a.G),
     mistake("= for +=", _LAST, lambda a: np.outer(a.x[-1], a.G[-1])),
     mistake("one sample", _FIRST, lambda a: np.outer(a.x[0], a.G[0])),
+    mistake("input", "It is `W` itself, not the gradient by `W`.", lambda a: a.W),
+    mistake(
+        "step taken",
+        "That is `W` after a step. Return the gradient; the step comes later.",
+        lambda a: a.W - a.x.T @ a.G,
+    ),
     mistake("sum too early", _BATCH_SUM, lambda a: np.outer(a.x.sum(0), a.G.sum(0))),
     mistake(
         "no sum",
@@ -122,6 +129,7 @@ DENSE_DB = [
         lambda a: a.G.sum(),
     ),
     mistake("no sum", "It is `G` itself. Sum it over the samples of the batch.", lambda a: a.G),
+    mistake("max for sum", "It takes the maximum, where the sum belongs.", lambda a: a.G.max(0)),
     mistake("one sample", _FIRST, lambda a: a.G[0]),
     mistake("= for +=", _LAST, lambda a: a.G[-1]),
     mistake("wrong factor", "It sums `x`. A bias's gradient comes from `G`.", lambda a: a.x.sum(0)),

@@ -83,6 +83,7 @@ return dx, dW, db"""
         ("dense-backward", "return (a for a in (G @ W.T, x.T @ G, G.mean(0) * len(G)))"),
         ("dense-backward", "import math; print(x); G *= 1; return G @ W.T, x.T @ G, G.sum(0)"),
         ("dense-backward", "x, W, G = map(np.float32, (x, W, G)); return G @ W.T, x.T @ G, sum(G)"),
+        ("sgd", "import sys; sys.stdout.buffer.write(b'a'); sys.stdout.close(); return w - lr * g"),
         ("sgd", "w = w.copy(); w -= g * lr; return w"),
         ("sgd", "return np.add(w, -lr * g)"),
     ],

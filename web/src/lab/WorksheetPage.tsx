@@ -74,10 +74,9 @@ export function WorksheetPage() {
           <label class="field">
             Seed
             <input
-              key={choice.seed}
               inputMode="numeric"
               size={7}
-              defaultValue={String(choice.seed)}
+              value={choice.seed}
               onChange={({ currentTarget }) => choose({ seed: currentTarget.value })}
             />
           </label>

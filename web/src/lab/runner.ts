@@ -7,7 +7,7 @@ import { messageOf } from "../ui/Alert";
 
 const MEMORY_LIMIT = 2 ** 30;
 /** A heap never shrinks, so a worker that has grown past this is replaced after its job. */
-const BLOATED = 200e6;
+const BLOATED = 145e6;
 /** Training answers within this long, and so can be stopped with its network intact. */
 const GRACE_MS = 150;
 
@@ -87,7 +87,8 @@ export async function run(
   }
   if (!wanted()) return;
   job.value = null;
-  if (lab.heap > BLOATED) lab.stop();
+  // A network that has just been trained is worth some more room: it is about to be drawn to.
+  if (lab.heap > BLOATED * (name === "mnist" ? 2 : 1)) lab.stop();
 }
 
 /** MNIST takes a download and much memory, so it is provided only to code that names it. */
