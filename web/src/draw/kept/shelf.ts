@@ -47,17 +47,21 @@ export function openShelf<T extends { id: string }>(name: string, isWhole: (item
   }
 
   /** True if the store took the change. */
-  async function change(writes: Promise<unknown>[]): Promise<boolean> {
-    const failed = (await Promise.allSettled(writes)).find((write) => write.status === "rejected");
+  async function change(write: Promise<void>): Promise<boolean> {
+    const failure = await write.catch((error: Error) => error);
     tabs.postMessage(null);
-    await refresh(failed?.reason);
-    return !failed;
+    await refresh(failure);
+    return !failure;
   }
 
+  /** Whatever the store refused earlier is tried again along with these. */
   function put(stored: Stored<T>[]): Promise<boolean> {
     for (const item of stored) unsaved.set(item.id, item);
-    const save = (item: Stored<T>) => store.set(item.id, item).then(() => unsaved.delete(item.id));
-    return change([...unsaved.values()].map(save));
+    const entries = [...unsaved];
+    const saved = () => {
+      for (const [id, item] of entries) if (unsaved.get(id) === item) unsaved.delete(id);
+    };
+    return change(store.setMany(entries).then(saved));
   }
 
   tabs.onmessage = () => refresh();
@@ -67,7 +71,7 @@ export function openShelf<T extends { id: string }>(name: string, isWhole: (item
     deleted,
     trouble,
     damaged,
-    removeDamaged: () => change([store.delete(...damaged.value)]),
+    removeDamaged: () => change(store.delete(...damaged.value)),
     add(added: T[]): Promise<boolean> {
       const now = Date.now();
       return put(
@@ -76,7 +80,7 @@ export function openShelf<T extends { id: string }>(name: string, isWhole: (item
     },
     async remove(removed: Stored<T>[]): Promise<void> {
       for (const { id } of removed) unsaved.delete(id);
-      await change([store.delete(...removed.map(({ id }) => id))]);
+      await change(store.delete(...removed.map(({ id }) => id)));
       const gone = removed.filter(({ id }) => !items.value.some((item) => item.id === id));
       if (gone.length) deleted.value = [...deleted.value, gone];
     },
