@@ -90,7 +90,8 @@ class OwnNetwork:
                 )
             self.params = params
             yield Reading("loss", float(loss))
-            if self.steps % every == 0 and self.steps < self.total_steps:
+            due = self.steps in (1, 10, 30) or self.steps % every == 0  # it learns fastest at first
+            if due and self.steps < self.total_steps:
                 yield from self._exam(test.take(slice(None, None, 10)))
         yield from self._exam(test)
 

@@ -1,6 +1,7 @@
 // The work as one file, and everything else that replaces code or may fail to save it.
 
 import { signal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
 import { reader } from "../python/worker";
 import { Alert, messageOf } from "../ui/Alert";
 import { bytesOf, download, FileButton } from "../ui/files";
@@ -115,8 +116,13 @@ export function Notices() {
     for (const [name, code] of Object.entries(change?.before ?? {})) keep(name, code);
     lastChange.value = null;
   };
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // On a phone, the buttons that lead here are a long way down the page.
+    if (box.current?.childElementCount) box.current.scrollIntoView({ block: "nearest" });
+  }, [change, offer.value, failure.value, storageTrouble.value]);
   return (
-    <div class="lab-notices" aria-live="polite">
+    <div ref={box} class="lab-notices" aria-live="polite">
       {storageTrouble.value && (
         <Alert action={{ label: "Download my work", run: downloadWork }}>
           This browser's storage is {storageTrouble.value}, so what you type is not being saved.

@@ -124,7 +124,7 @@ export function MnistPage() {
   const accuracy = now?.accuracy.data.at(-1);
   const figures = {
     "Test accuracy": accuracy === undefined ? "–" : percent(accuracy, 1),
-    Step: now ? `${count(now.steps)} of ${count(now.total_steps)}` : "–",
+    Trained: now ? percent(now.steps / now.total_steps) : "–",
     Time: now ? duration(now.seconds) : "–",
     "Digits a second": now ? count(now.samples_per_second) : "–",
   };

@@ -24,7 +24,7 @@ export function Traceback({ fault, cell }: { fault: Fault; cell?: string }) {
             {place.cell !== cell && <a href={`#/lab/${place.cell}`}>{titleOf(place.cell)}</a>} line{" "}
             {place.line}
             {place.function && `, in ${place.function}`}
-          </span>
+          </span>{" "}
           <code>{place.code}</code>
         </p>
       ))}

@@ -2,7 +2,7 @@
 
 import type { Tensor } from "../python/api";
 import { rows } from "../python/tensor";
-import { number } from "../ui/format";
+import { fixed, number } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Printed, Traceback } from "./Output";
 import { Prose } from "./Prose";
@@ -16,10 +16,11 @@ export const STATUSES: Record<Verdict["status"], { word: string; icon: IconName 
 };
 
 const tuple = (shape: number[]) => `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
-const short = (value: number) =>
-  number(value, 4)
-    .replace(/(\.\d*?)0+$/, "$1")
-    .replace(/\.$/, "");
+/** To four decimals, without trailing zeros. */
+function short(value: number): string {
+  const plain = Math.abs(value) >= 1e-3 && Math.abs(value) < 1e3;
+  return plain ? fixed(value, 4).replace(/\.?0+$/, "") : number(value, 4);
+}
 
 function Matrix({
   title,
