@@ -1,4 +1,5 @@
 import "./lab.css";
+import "./payoff.css";
 import "./report.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
