@@ -53,11 +53,12 @@ function end(name: string, ending: (typeof endings.value)[string]): void {
 
 export async function stop(): Promise<void> {
   turn = {};
+  const patience = (job.value?.name ?? "mnist") === "mnist" ? GRACE_MS : 0;
   if (job.value) end(job.value.name, { stopped: true });
   job.value = null;
   const waiting = [...outstanding];
   if (!waiting.length) return;
-  const grace = new Promise((resolve) => setTimeout(resolve, GRACE_MS));
+  const grace = new Promise((resolve) => setTimeout(resolve, patience));
   await Promise.race([Promise.allSettled(waiting), grace]);
   if (waiting.some((answer) => outstanding.has(answer))) lab.stop();
 }
