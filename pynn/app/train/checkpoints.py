@@ -4,6 +4,7 @@ arrays hold the curves and, until the run ends, the optimizer's memory."""
 import math
 from typing import Any
 
+from pynn import architecture
 from pynn.app.data import columns
 from pynn.app.train.curves import CAPACITY, Curve
 from pynn.app.train.session import Session
@@ -48,6 +49,8 @@ def restore(saved: Saved, recipe: Recipe, data: Dataset, name: str) -> Session:
     if net.classes not in (data.classes, tuple(map(str, range(len(data.classes))))):
         raise PynnError(f"{name} was trained on other classes than this data has. Load its data.")
     session = Session(recipe, data, net)
+    if architecture.build(recipe.layers, data.shape, init="zeros").spec != net.spec:
+        raise PynnError(f"{name} is damaged: its layers are not those of its recipe.")
     match saved.notes.get("run"):
         case None:
             session.imported = saved

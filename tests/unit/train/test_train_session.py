@@ -160,6 +160,12 @@ def test_a_run_from_a_newer_release_says_so():
         runs.create("a", recipe, content, "new.npz")
 
 
+def test_a_recipe_for_other_layers_is_damage():
+    recipe, content = tampered(lambda notes, _: notes.update(recipe="net=dense:2&data=xor"))
+    with pytest.raises(PynnError, match="not those of its recipe"):
+        runs.create("a", recipe, content, "bad.npz")
+
+
 @pytest.mark.parametrize("name", ["optimizer.0.W.1", "curve.training", "curve.gradients"])
 def test_a_run_with_a_wrong_array_is_damaged(name):
     recipe, content = tampered(lambda _, arrays: arrays.update({name: np.ones((3, 7))}))

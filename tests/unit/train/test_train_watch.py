@@ -1,12 +1,17 @@
 """The looks inside a run show the run's own numbers."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
 
 import pynn
 from pynn.app.data import dataset
 from pynn.app.train import plane, runs, watch
 from pynn.diagnosis import cautions, dead_neurons
+from pynn.errors import PynnError
 
 
 def trained(recipe):
@@ -24,6 +29,39 @@ def test_weights_are_laid_out_as_the_input_that_they_multiply():
     by_channel = third[:, 5].reshape(7, 7, 3)
     np.testing.assert_array_equal(watch.weights("a", 2, 0, 9).tiles[5, :7, 8:], by_channel[..., 1])
     np.testing.assert_array_equal(watch.weights("a", 3, 0, 9).matrix, last)
+
+
+LAYERS = (
+    "dense:3 dense:4:distance dense:2:pairwise conv:2:2 maxpool:2 relu tanh batchnorm dropout:0.5"
+)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.sampled_from(LAYERS.split()), max_size=4),
+    st.sampled_from([(2,), (1,), (5, 4), (4, 4, 3)]),
+    st.sampled_from([1, 2, 15]),
+    st.sampled_from(["lr=0.1", "lr=1e9", "loss=squared-error", "init=zeros&batch=1", "samples=1"]),
+)
+def test_any_network_on_any_data_can_be_run_watched_and_saved(layers, shape, classes, setting):
+    values = np.random.default_rng(0).normal(size=(30, *shape)).astype(np.float32)
+    labels = np.arange(30) % classes
+    data = pynn.Dataset(values, labels, test=pynn.Dataset(values, labels))
+    recipe = f"net={','.join(layers)},dense:{classes}&epochs=10&{setting}"
+    with mock.patch.object(runs, "dataset", lambda name: data):
+        try:
+            net = trained(recipe)
+        except PynnError:
+            reject()
+        for place in runs.get("a").weighted:
+            pictures = watch.weights("a", place, 0, 50)
+            assert pictures.shape == net.layers[place].params["W"].shape
+        assert len(watch.health("a").layers) == len(runs.get("a").weighted)
+        assert watch.mistakes("a").confusion.sum() == 30
+        if plane.is_planar(data):
+            assert watch.maps("a").boundary.shape == (64, 64)
+        saved = runs.checkpoint("a")
+        assert runs.create("b", recipe, saved.content).steps == saved.progress.steps
 
 
 def test_gradient_sizes_and_histograms():

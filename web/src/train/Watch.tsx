@@ -3,14 +3,14 @@ import { computed, signal } from "@preact/signals";
 import { Health } from "./Health";
 import { Maps } from "./Maps";
 import { Mistakes } from "./Mistakes";
-import { current, design } from "./state";
+import { current, design, progress } from "./state";
 import { Weights } from "./Weights";
 
 const PANELS = { Map: Maps, Weights, Layers: Health, Mistakes };
 type Name = keyof typeof PANELS;
 
 const chosen = signal<Name>("Map");
-const impossible = computed(() => current.value?.fault.value?.inRecipe ?? false);
+const impossible = computed(() => Boolean(current.value?.fault.value) && !progress.value);
 
 /** One look inside the run at a time: what is not on screen costs the run nothing. */
 export function Watch() {

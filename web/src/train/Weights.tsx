@@ -20,9 +20,11 @@ export function Weights() {
   const neurons = Number(spec.split(":")[1]);
   const first = choice.first < neurons ? choice.first : 0;
   const { value } = useLook(
-    (run) => trainer.call("train.watch.weights", { run, place, first, count: PAGE }),
+    async (run) =>
+      spec ? trainer.call("train.watch.weights", { run, place, first, count: PAGE }) : null,
     [place, first],
   );
+  if (design.value && !spec) return <p class="empty">This network has no dense or conv layer.</p>;
   if (!value) return <p class="empty">The weights appear here, and change as they learn.</p>;
 
   const { tiles, matrix } = value;

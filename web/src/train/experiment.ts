@@ -119,7 +119,7 @@ export class Experiment {
   async file(only?: "model"): Promise<Bytes> {
     const run = this.plan.id;
     if (this.#closing) await this.#loop;
-    if (this.#content && (this.ended || !this.#held || this.#closing)) return this.#content;
+    if (this.#content && (this.#closing || !this.#held)) return this.#content;
     if (only) return trainer.call("train.runs.model", { run });
     return (await trainer.call("train.runs.checkpoint", { run })).content;
   }
