@@ -8,6 +8,7 @@ import io
 import math
 import struct
 import tokenize
+import warnings
 import zipfile
 import zlib
 
@@ -39,7 +40,8 @@ def read_npy(content: bytes, name: str) -> Array:
     try:
         first = npy_format.read_magic(file) == (1, 0)
         read = npy_format.read_array_header_1_0 if first else npy_format.read_array_header_2_0
-        shape, fortran, dtype = read(file)
+        with warnings.catch_warnings(action="ignore"):  # of headers written by Python 2
+            shape, fortran, dtype = read(file)
     except (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError):
         raise PynnError(f"{name} is not a NumPy array, or its header is damaged.") from None
     if dtype.hasobject:

@@ -5,6 +5,7 @@ copy of the site. In the browser the page fetches them and hands them to `instal
 """
 
 import functools
+import math
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,14 +26,15 @@ FILES = {
 SAMPLE = FOLDER / "sample.npz"
 SAMPLE_SIZE = 500
 
-_installed: Dataset | None = None
+installed: Dataset | None = None
+"""MNIST, once it has been unpacked."""
 
 
 def _unpack(name: str, content: bytes) -> Array:
     shape = FILES[name]
     header = 4 + 4 * len(shape)
-    try:  # given the size, zlib allocates once; growing would leave a tab's heap twice as large
-        raw = zlib.decompress(content, wbits=31, bufsize=header + int(np.prod(shape)) + 1)
+    try:  # given the exact size, zlib makes no copy, which would stay in a tab's heap for good
+        raw = zlib.decompress(content, wbits=31, bufsize=header + math.prod(shape))
         return np.frombuffer(raw, np.uint8, offset=header).reshape(shape)
     except (zlib.error, ValueError):
         raise PynnError(f"MNIST's file {name} is damaged or cut short.") from None
@@ -40,17 +42,17 @@ def _unpack(name: str, content: bytes) -> Array:
 
 def install(files: Mapping[str, bytes]) -> Dataset:
     """Make these gzipped files, by their official names, the ones that `load_mnist` returns."""
-    global _installed
+    global installed
     images, labels, test_images, test_labels = (_unpack(name, files[name]) for name in FILES)
     test = Dataset(test_images, test_labels.astype(np.int32))
-    _installed = Dataset(images, labels.astype(np.int32), test=test)
-    return _installed
+    installed = Dataset(images, labels.astype(np.int32), test=test)
+    return installed
 
 
 def load_mnist() -> Dataset:
     """The training set, with the test set as its `.test`. Images are kept as uint8."""
-    if _installed is not None:
-        return _installed
+    if installed is not None:
+        return installed
     paths = {name: next(FOLDER.parent.glob(f"**/mnist/{name}*"), None) for name in FILES}
     found = {name: path.read_bytes() for name, path in paths.items() if path}
     if len(found) < len(FILES):

@@ -107,7 +107,7 @@ def _modules_restored() -> Iterator[None]:
 @contextlib.contextmanager
 def _data_restored() -> Iterator[None]:
     """MNIST's pixels are read-only. Its labels are put back, and all else is made afresh."""
-    train = mnist._installed
+    train = mnist.installed
     sets = [train, train.test] if train is not None and train.test is not None else []
     labels = [data.known_labels.copy() for data in sets]
     try:

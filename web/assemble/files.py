@@ -7,14 +7,18 @@ import shutil
 import subprocess
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypedDict
+from typing import TypeAlias, TypedDict
 
 WEB = Path(__file__).resolve().parent.parent
 ROOT = WEB.parent
 MODULES = WEB / "node_modules"
 CACHE = ROOT / ".cache"
+
+
+Files: TypeAlias = dict[str, bytes]
+"""Contents, by path."""
 
 
 class Asset(TypedDict):
@@ -44,7 +48,7 @@ def node(script: str, *arguments: str | Path) -> None:
     subprocess.run([program, WEB / "assemble" / script, *arguments], check=True, cwd=WEB)
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Files) -> bytes:
     """An uncompressed, reproducible zip. Gzipped whole it is smaller, and quicker to open."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -53,7 +57,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def unzipped(path: Path) -> dict[str, bytes]:
+def unzipped(path: Path) -> Files:
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
 

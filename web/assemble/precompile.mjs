@@ -1,10 +1,9 @@
-// Usage: precompile.mjs TOOLS FOLDER. Compiles the Python in each zip of FOLDER, in place.
+// Usage: precompile.mjs TOOLS FOLDER OPTIMISE. Compiles the Python in each zip of FOLDER, in place.
 // Bytecode must come from the Python that will run it, so pyodide-build runs inside Pyodide.
 import { loadPyodide } from "pyodide";
 
-const [tools, folder] = process.argv.slice(2);
-// Leaving out docstrings saves a megabyte of download.
-const pyodide = await loadPyodide({ env: { PYTHONOPTIMIZE: "2" } });
+const [tools, folder, optimise] = process.argv.slice(2);
+const pyodide = await loadPyodide({ env: { PYTHONOPTIMIZE: optimise } });
 pyodide.mountNodeFS("/tools", tools);
 pyodide.mountNodeFS("/archives", folder);
 pyodide.runPython(`

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from web.assemble.files import MODULES, ROOT, WEB, cached, gzipped, node, unzipped, zipped
+from web.assemble.files import MODULES, ROOT, WEB, Files, cached, gzipped, node, unzipped, zipped
 
 PYODIDE = MODULES / "pyodide"
 FOR_PYODIDE = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
@@ -40,12 +40,12 @@ def numpy_folder() -> Path:
     return _pip_install("browser")
 
 
-def precompile(archives: dict[str, dict[str, bytes]]) -> dict[str, dict[str, bytes]]:
+def precompile(archives: dict[str, Files], docstrings: bool) -> dict[str, Files]:
     """The same files with each `.py` replaced by its `.pyc`. This halves Python's start."""
     with tempfile.TemporaryDirectory() as scratch:
         for name, files in archives.items():
             Path(scratch, f"{name}.zip").write_bytes(zipped(files))
-        node("precompile.mjs", _pip_install("precompile"), scratch)
+        node("precompile.mjs", _pip_install("precompile"), scratch, "" if docstrings else "2")
         return {name: unzipped(Path(scratch, f"{name}.zip")) for name in archives}
 
 
@@ -62,7 +62,7 @@ def _prepare(folder: Path) -> None:
         "library": {name: data for name, data in library.items() if not UNUSED_LIBRARY.match(name)},
         "numpy": {name: data for name, data in numpy.items() if not UNUSED_NUMPY.search(name)},
     }
-    for name, files in precompile(archives).items():
+    for name, files in precompile(archives, docstrings=False).items():  # a megabyte less
         (folder / f"{name}.bin").write_bytes(gzipped(zipped(files)))
     (folder / "interpreter.bin").write_bytes(gzipped((PYODIDE / "pyodide.asm.wasm").read_bytes()))
     for name in ("pyodide.mjs", "pyodide.asm.mjs"):

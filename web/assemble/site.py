@@ -9,7 +9,7 @@ from pynn.data.mnist import FILES, FOLDER
 from web.assemble import mnist
 from web.assemble.api_types import api_types
 from web.assemble.credits import credits_text
-from web.assemble.files import MODULES, WEB, Asset, digest, gzipped, node, publish, zipped
+from web.assemble.files import MODULES, WEB, Asset, digest, node, publish
 from web.assemble.package import package
 from web.assemble.runtime import PYODIDE, runtime
 
@@ -28,7 +28,7 @@ def _copy_together(site: Path, name: str, sources: list[Path]) -> str:
 def _python(site: Path) -> dict[str, Any]:
     prepared = runtime()
     archives = {path.stem: path.read_bytes() for path in sorted(prepared.glob("*.bin"))}
-    archives["pynn"] = gzipped(zipped(package()), level=6)
+    archives["pynn"] = package()
     # PyScript fetches these few plug-ins on every page, and the rest only for its own widgets.
     wanted = (
         "core",

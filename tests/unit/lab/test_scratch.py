@@ -29,7 +29,7 @@ def printed(code, **work):
 def few_digits(monkeypatch):
     digits = mnist.sample()
     data = pynn.Dataset(digits.values, digits.labels.copy(), test=digits.take(np.arange(100)))
-    monkeypatch.setattr(mnist, "_installed", data)
+    monkeypatch.setattr(mnist, "installed", data)
 
 
 def test_the_starter_runs():

@@ -14,6 +14,12 @@ const url = (path: string) => new URL(path, document.baseURI).href;
 const waiting: Array<(worker: Worker) => void> = [];
 let loading: Promise<PyScript> | undefined;
 
+// PyScript opens a cache of its own, which pynn does not use, and lets a refusal go uncaught.
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof DOMException && event.reason.name === "SecurityError")
+    event.preventDefault();
+});
+
 async function load(): Promise<PyScript> {
   // A browser never retries an import that failed, so first make sure that these will not.
   await Promise.all(Object.values(fetchAssets(ASSETS.starters, document.baseURI, () => {})));
