@@ -90,6 +90,8 @@ def _why_stalled(recipe: Recipe, net: Network, probe: Array) -> str:
                 f"In layer {place + 1}, {dead.sum()} of {dead.size} neurons are dead, as happens "
                 f"when steps are too large. Lower the learning rate; try {recipe.lr / 10:g}."
             )
+    if probe[0].size == 2 and not any(name in recipe.net for name in ACTIVATIONS):
+        return "This network cannot bend its boundary enough. Add an activation, or try another Γ."
     if recipe.net.count("sigmoid") > 2:
         return "Each sigmoid shrinks the gradient at least fourfold. Use ReLU, or fewer layers."
     return f"Try a learning rate of {recipe.lr * 10:g}, more epochs or a larger network."

@@ -42,9 +42,12 @@ ON_A_PLANE = Recipe(
 )
 
 _LINEAR = "dense:64,dense:64,dense:10"
-_EACH_GAMMA = Contrast(
-    "Compare each Γ", "net", tuple(f"dense:8{g},dense:2" for g in ("", ":distance", ":pairwise"))
-)
+
+
+def _each_gamma(*names: str) -> Contrast:
+    nets = (f"dense:8:{name},dense:2".replace(":dot", "") for name in names)
+    return Contrast("Compare each Γ", "net", tuple(nets))
+
 
 PRESETS: dict[str, Preset] = {
     "quick": DEFAULT,
@@ -94,7 +97,7 @@ PRESETS: dict[str, Preset] = {
         "Too high a rate",
         "Each step overshoots by more than the last, until the numbers overflow.",
         Recipe(_LINEAR, lr=10),
-        Contrast("Compare rates", "lr", ("10", "0.1", "0.001")),
+        Contrast("Compare rates", "lr", ("10", "0.001", "0.1")),
     ),
     "vanishing": Preset(
         "Vanishing gradients",
@@ -127,13 +130,13 @@ PRESETS: dict[str, Preset] = {
         "Circles: Γ as distance",
         "With no activation, weighted sums cannot ring a disc. Neurons that measure distance can.",
         Recipe("dense:8:distance,dense:2", "circles", batch=16, epochs=10),
-        _EACH_GAMMA,
+        _each_gamma("dot", "pairwise", "distance"),
     ),
     "xor": Preset(
         "XOR: Γ as pairwise products",
         "With no activation, weighted sums cannot learn XOR. Neurons that multiply inputs can.",
         Recipe("dense:8:pairwise,dense:2", "xor", batch=16, epochs=10),
-        _EACH_GAMMA,
+        _each_gamma("dot", "distance", "pairwise"),
     ),
 }
 

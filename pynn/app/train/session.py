@@ -28,7 +28,7 @@ QUICK_TEST = 1000
 """The test samples used on the way; half as many in a short run. At its end all are used."""
 TESTING_SHARE = 0.035
 WATCHING_SHARE = 0.02
-SHORTEST_LOOK = 0.1
+SHORTEST_LOOK = 0.2
 """Seconds of training between one look and the next, however cheap a look is."""
 
 

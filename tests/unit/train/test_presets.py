@@ -95,7 +95,7 @@ def test_multiplicative_rules_lose_to_sgd():
 
 
 def test_the_gamma_table():
-    dot, distance, _ = contrast("circles")
+    dot, _, distance = contrast("circles")
     assert dot < 0.65 < 0.99 < distance
     dot, _, pairwise = contrast("xor")
     assert dot < 0.65 < 0.97 < pairwise

@@ -130,6 +130,7 @@ def test_cautions(recipe, words):
         ("net=dense:32,relu,dense:10&lr=5", "stalled", "neurons are dead"),
         ("net=dense:32,tanh,dense:10&lr=100", "unstable", "Lower the learning rate"),
         ("net=dense:8:distance,relu,dense:2&data=circles&epochs=20", "stalled", "Remove the ReLU"),
+        ("net=dense:2&data=circles&epochs=20", "stalled", "Add an activation"),
     ],
 )
 def test_hints_name_the_cause(recipe, kind, words):

@@ -65,7 +65,7 @@ export class Experiment {
   #latest: RunProgress | null = null;
   #saving = false;
   /** At full speed the page redraws only so often, and leaves the processor to the run. */
-  readonly #redraws = new Every(90);
+  readonly #redraws = new Every(100);
   readonly #offers = new Every(1000);
   readonly #checkpoints = new Every(CHECKPOINT_MS);
   #losses = 0;
