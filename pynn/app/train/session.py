@@ -111,7 +111,8 @@ class Session:
             if not self.settled and (arrived or due):
                 self._examine(deadline, timed=until is None)
             else:
-                self._train(deadline, min(target, self._next_milestone))
+                # Gradients are measured once a burst, so the first bursts are short.
+                self._train(deadline, min(target, self._next_milestone, 2 * self.run.steps + 1))
             if perf_counter() >= deadline:
                 break
         running = until is None and not (self.ended and self.settled)

@@ -100,7 +100,10 @@ export function createPlot(
         border: { show: true, stroke: colour("line-strong"), width: 1 },
         size: em * 1.7,
         space: em * 5,
-        values: (_, marks) => marks.map(tick),
+        values: ({ data: [xs] }, marks) => {
+          const counted = Array.from(xs).every(Number.isInteger);
+          return marks.map((mark) => (counted && !Number.isInteger(mark) ? "" : tick(mark)));
+        },
       },
       {
         ...axis,

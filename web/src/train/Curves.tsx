@@ -26,6 +26,8 @@ interface Props {
   xMax?: number;
   /** Which data the curves are of, where they are all of the same. */
   of?: string;
+  /** A loss that has blown up shows only on a log scale. */
+  diverged?: boolean;
 }
 
 const logLoss = signal(false);
@@ -43,7 +45,7 @@ function Toggle({ label, title, state }: { label: string; title: string; state: 
 }
 
 /** Loss and accuracy. The last per cent of accuracy shows best as errors on a log scale. */
-export function LossAndAccuracy({ sources, by = STEP, xMax, of }: Props) {
+export function LossAndAccuracy({ sources, by = STEP, xMax, of, diverged }: Props) {
   const lines = (index: number, convert = (value: number) => value): Line[] =>
     sources.map(({ label, curve }) => ({
       label,
@@ -55,8 +57,8 @@ export function LossAndAccuracy({ sources, by = STEP, xMax, of }: Props) {
   const errors = showErrors.value;
   return (
     <>
-      <Chart title={titled("Loss")} lines={lines(LOSS)} log={logLoss.value} {...shared}>
-        <Toggle label="Log" title="Show the loss on a log scale" state={logLoss} />
+      <Chart title={titled("Loss")} lines={lines(LOSS)} log={diverged || logLoss.value} {...shared}>
+        {!diverged && <Toggle label="Log" title="Show the loss on a log scale" state={logLoss} />}
       </Chart>
       <Chart
         title={titled(errors ? "Errors" : "Accuracy")}
@@ -83,7 +85,7 @@ export function Curves() {
   ];
   return (
     <section class="card train-curves" aria-label="Curves">
-      <LossAndAccuracy sources={sources} xMax={failure ? undefined : total_steps} />
+      <LossAndAccuracy sources={sources} xMax={failure ? undefined : total_steps} diverged={Boolean(failure)} />
     </section>
   );
 }
