@@ -85,7 +85,11 @@ export function Curves() {
   ];
   return (
     <section class="card train-curves" aria-label="Curves">
-      <LossAndAccuracy sources={sources} xMax={failure ? undefined : total_steps} diverged={Boolean(failure)} />
+      <LossAndAccuracy
+        sources={sources}
+        xMax={failure ? undefined : total_steps}
+        diverged={Boolean(failure)}
+      />
     </section>
   );
 }
