@@ -71,6 +71,8 @@ export async function create({ layers, optimizer, lr, batch }) {
       const rate = (lr * Math.sqrt(1 - 0.999 ** t)) / (1 - 0.9 ** t);
       state =
         optimizer === "adam" ? adam(state, x, targets, np.array(rate)) : sgd(state, x, targets);
+      // Its arrays are lazy. Left to pile up, the unfinished work makes it several times slower.
+      state[0].at(-1).ref.dataSync();
     },
     finish: () => blockUntilReady(state),
     logits: (x) =>
