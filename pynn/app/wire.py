@@ -16,30 +16,29 @@ Message: TypeAlias = tuple[str, list[bytes]]
 
 def encode(value: object) -> Message:
     buffers: list[bytes] = []
+    return json.dumps(_plain(value, buffers)), buffers
 
-    def plain(item: Any) -> Any:
-        if isinstance(item, np.generic):
-            item = item.item()
-        if item is None or isinstance(item, str | int):
-            return item
-        if isinstance(item, float):  # JSON has no NaN or infinity
-            return item if math.isfinite(item) else {"$number": json.dumps(item)}
-        if isinstance(item, dict):
-            return {str(key): plain(inner) for key, inner in item.items()}
-        if isinstance(item, list | tuple):
-            return [plain(inner) for inner in item]
-        if isinstance(item, bytes):
-            buffers.append(item)
-            return {"$buffer": len(buffers) - 1}
-        if isinstance(item, np.ndarray):
-            kept = item.dtype in (np.uint8, np.float32, np.float64)
-            array = (
-                item if kept else item.astype(np.float32 if item.dtype.kind == "f" else np.int32)
-            )
-            return plain(array.tobytes()) | {"type": array.dtype.name, "shape": array.shape}
-        return {field.name: plain(getattr(item, field.name)) for field in dataclasses.fields(item)}
 
-    return json.dumps(plain(value)), buffers
+def _plain(item: Any, buffers: list[bytes]) -> Any:
+    """The item as JSON can hold it. Its bytes and arrays are moved to `buffers`."""
+    if isinstance(item, np.generic):
+        item = item.item()
+    if item is None or isinstance(item, str | int):
+        return item
+    if isinstance(item, float):  # JSON has no NaN or infinity
+        return item if math.isfinite(item) else {"$number": json.dumps(item)}
+    if isinstance(item, dict):
+        return {str(key): _plain(inner, buffers) for key, inner in item.items()}
+    if isinstance(item, list | tuple):
+        return [_plain(inner, buffers) for inner in item]
+    if isinstance(item, bytes):
+        buffers.append(item)
+        return {"$buffer": len(buffers) - 1}
+    if isinstance(item, np.ndarray):
+        if item.dtype not in (np.uint8, np.float32, np.float64):
+            item = item.astype(np.float32 if item.dtype.kind == "f" else np.int32)
+        return _plain(item.tobytes(), buffers) | {"type": item.dtype.name, "shape": item.shape}
+    return {f.name: _plain(getattr(item, f.name), buffers) for f in dataclasses.fields(item)}
 
 
 def decode(text: str, buffers: Sequence[bytes]) -> Any:

@@ -1,3 +1,4 @@
+import gc
 import json
 import math
 from dataclasses import dataclass
@@ -42,6 +43,12 @@ def test_numpys_own_types_become_the_pages():
     crossed = decode(*encode([np.float32("inf"), np.bool_(True), np.arange(4).reshape(2, 2).T]))
     assert crossed[:2] == [math.inf, True]
     np.testing.assert_array_equal(crossed[2], np.int32([[0, 2], [1, 3]]), strict=True)
+
+
+def test_a_reply_is_freed_without_the_garbage_collector():
+    gc.collect()
+    encode({"weights": [np.zeros(3)]})
+    assert gc.collect() == 0
 
 
 def ask(request, **arguments):
