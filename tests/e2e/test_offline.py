@@ -49,7 +49,7 @@ def test_after_one_visit_everything_works_without_the_host(visit):
         page.reload()
         page.get_by_test_id("start").click()
         expect(page.get_by_test_id("run")).to_have_attribute("data-state", "done")
-        page.get_by_role("link", name="Draw").click()
+        page.get_by_role("link", name="Draw", exact=True).click()
         page.get_by_role("button", name="Sample digit 7").click()
         expect(page.get_by_test_id("prediction")).to_have_text("7")
         expect(visitor.open("#/explain/update").get_by_test_id("gradient")).to_be_visible()
