@@ -37,10 +37,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _handed_in(folder: Path) -> list[Path]:
+    """Notebooks are listed too, so that their authors get a row and a reason."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.name.lower().endswith((".py", ".py.txt", ".ipynb"))
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
 def _paths(named: list[Path]) -> list[Path]:
     paths = []
     for path in named:
-        if not (found := sorted(path.rglob("*.py")) if path.is_dir() else [path]):
+        if not (found := _handed_in(path) if path.is_dir() else [path]):
             raise PynnError(f"{path}: there are no .py files in this folder.")
         paths += found
     return paths

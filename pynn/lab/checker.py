@@ -60,9 +60,10 @@ def _check(
             tried = [Evidence("The code", error=error)]
         else:
             on_loaded()
-            for evidence, function in zip(tried, functions, strict=True):
+            for count, (evidence, function) in enumerate(zip(tried, functions, strict=True), 1):
                 gather(evidence, function, program, printer)
                 if evidence.error:
+                    tried = tried[:count]  # the rest were not tried, so they are not "right"
                     break
     printer.finish()
 

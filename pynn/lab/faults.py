@@ -25,6 +25,8 @@ _ADVICE = {
         "product `@`, and a sum over rows needs `keepdims=True` to stay a column."
     ),
     "truth value of an array": "`if` and `max` take single numbers. For arrays, use `np.where`.",
+    "converted to Python scalars": "`math` takes single numbers. For arrays, use `np`.",
+    "bitwise_xor": "In Python a power is written `**`, not `^`.",
     "NoneType": "Something here is None. Does a function lack its `return`?",
     "read-only": "This array is shared, so it cannot be changed. Work on a `.copy()` of it.",
     "^ModuleNotFoundError": "The Lab has NumPy, pynn and Python's standard library.",

@@ -22,7 +22,7 @@ SOME_SHAPES = Slip(
 )
 
 
-def changed_inputs(calls: Sequence[Call]) -> list[Finding]:
+def changed_inputs(function: str, calls: Sequence[Call]) -> list[Finding]:
     for call in calls:
         if call.changed:
             names = " and ".join(f"`{name}`" for name in call.changed)
@@ -31,7 +31,7 @@ def changed_inputs(calls: Sequence[Call]) -> list[Finding]:
                 "array, which is still needed. Make a new array, or work on a `.copy()`."
             )
             return [
-                Finding(f"The function modifies its input {names}.", [Slip("changed input", text)])
+                Finding(f"`{function}` modifies its input {names}.", [Slip("changed input", text)])
             ]
     return []
 

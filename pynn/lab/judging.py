@@ -55,7 +55,7 @@ def judge(evidence: Evidence, program: Program) -> tuple[list[Finding], list[str
             found = [replace(stopped, inputs=inputs_of(calls[-1].case) if stopped.fault else {})]
             found += _on_squares(spec, evidence.squares)
         else:
-            found = _wrong_outputs(spec, calls) + changed_inputs(calls)
+            found = _wrong_outputs(spec, calls) + changed_inputs(evidence.name, calls)
             outputs = enumerate(spec.outputs)
             right = [o.name for k, o in outputs if all(is_right(each, k) for each in calls)]
         if found and trial.slip and trial.advisory:

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -45,18 +46,38 @@ def _several(function: Callable[..., Any], *args: Any) -> Any:
     return *results, last.reshape(-1) if len(results) == 2 else last
 
 
+@dataclass(frozen=True)
+class _Batches(Sequence[tuple[Array, Array]]):
+    """A list of batches, each made only when it is asked for."""
+
+    data: Dataset
+    rows: list[Array]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return _Batches(self.data, self.rows[index])
+        batch = self.data.take(self.rows[index])
+        return as_inputs(batch.values).reshape(len(batch), -1), batch.known_labels
+
+
 class OwnNetwork:
     """Dense, ReLU, dense. Whatever the student has not written yet, pynn's own part does."""
 
     def __init__(self, cells: Sequence[Cell], data: Dataset, hidden: int, lr: float, epochs: int):
         self.program = Program(cells, fast=_FAST)
-        self.data, self.lr, self.epochs = data, lr, epochs
-        self.steps, self.total_steps = 0, epochs * math.ceil(len(data) / BATCH)
-        self._rng = np.random.default_rng(0)
-        first = Dense(math.prod(data.shape), hidden, rng=self._rng)
-        second = Dense(hidden, len(data.classes), rng=self._rng, init=glorot)
+        self.data, self.lr = data, lr
+        rng = np.random.default_rng(0)
+        first = Dense(math.prod(data.shape), hidden, rng=rng)
+        second = Dense(hidden, len(data.classes), rng=rng, init=glorot)
         self.params: Sequence[Array] = [*first.params.values(), *second.params.values()]
         self._parts = dict(reference.PARTS)
+        orders = [rng.permutation(len(data)) for _ in range(epochs)]
+        starts = range(0, len(data), BATCH)
+        self._batches = _Batches(data, [o[at : at + BATCH] for o in orders for at in starts])
+        self.steps, self.total_steps = 0, len(self._batches)
 
     def _loop(self) -> Callable[..., Any]:
         cells = self.program.cells
@@ -69,18 +90,11 @@ class OwnNetwork:
         lent = {name: part for name, part in self._parts.items() if name not in cell.names.defined}
         return Program(cells, lent, _FAST).function("training_loop")
 
-    def _batches(self) -> Iterator[tuple[Array, Array]]:
-        for _ in range(self.epochs):
-            order = self._rng.permutation(len(self.data))
-            for start in range(0, len(order), BATCH):
-                batch = self.data.take(order[start : start + BATCH])
-                yield as_inputs(batch.values).reshape(len(batch), -1), batch.known_labels
-
     def train(self) -> Iterator[Reading]:
         """Runs the student's code, so take its steps inside `contained`."""
         test = self.data.test or self.data
         every = math.ceil(self.total_steps / EXAMS)
-        for step in self._loop()(tuple(self.params), self._batches(), self.lr) or [None]:
+        for step in self._loop()(tuple(self.params), self._batches, self.lr) or [None]:
             loss, params = unpacked(step)
             self.steps += 1
             if loss.ndim or not np.isfinite(loss):

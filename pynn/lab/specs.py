@@ -69,8 +69,8 @@ def _cases(name: str, args: str, sizes: Sequence[tuple[int, int, int]] = SIZES) 
         values = {arg: a.round(1) if index == 0 else a * index for arg, a in drawn.items()}
         if "X" in values:  # gentle, so that a tiny ε inside a logarithm does no harm
             values["X"] = values["X"] / max(index, 1)
-        if "labels" in args:
-            values["labels"] = (np.arange(B) * 2 + 1) % n
+        if "labels" in args:  # the later batches lack the last class, as small real ones may
+            values["labels"] = (np.arange(B) * 2 + 1) % (n - index // 2)
         cases.append(case(reference.PARTS[name], ROUGHLY if "X" in values else CLOSELY, **values))
     return cases
 

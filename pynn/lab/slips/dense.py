@@ -34,6 +34,11 @@ def _products(right: str) -> Iterator[Mistake]:
                 )
 
 
+def _first_row(matrix: Array) -> Array:
+    return np.vstack([matrix[:1], np.zeros_like(matrix[1:])])
+
+
+_EARLY = "Only the first sample's row is filled in. Is the `return` inside the loop?"
 _ENTRYWISE = "It multiplies entry by entry with `*`, where the matrix product `@` belongs."
 _LAST = "Only the last term of the sum counts. In a loop, add with `+=`: `=` overwrites."
 _FIRST = "Only the first sample counts. Every sample of the batch adds its share."
@@ -63,6 +68,12 @@ DENSE_Y = [
         lambda a: a.W.T @ a.x + a.b,
     ),
     mistake("* for @", _ENTRYWISE, lambda a: a.x * a.W + a.b),
+    mistake("one sample", _EARLY, lambda a: _first_row(a.x @ a.W + a.b)),
+    mistake(
+        "shared rows",
+        "Every row is the last sample's. `[[0] * n] * B` is one list B times; use `np.zeros`.",
+        lambda a: np.tile(a.x[-1] @ a.W + a.b, (len(a.x), 1)),
+    ),
     mistake("= for +=", _LAST, lambda a: np.outer(a.x[:, -1], a.W[-1]) + a.b),
     mistake(
         "mean for sum",
@@ -79,6 +90,7 @@ DENSE_DX = [
     *_products("G @ W.T"),
     mistake("* for @", _ENTRYWISE, lambda a: a.G * a.W.T),
     mistake("* for @", _ENTRYWISE, lambda a: a.G * a.W),
+    mistake("one sample", _EARLY, lambda a: _first_row(a.G @ a.W.T)),
     mistake("= for +=", _LAST, lambda a: np.outer(a.G[:, -1], a.W[:, -1])),
     mistake(
         "activation",

@@ -31,6 +31,16 @@ RELU_DX = [
         "`G` is multiplied by ReLU's value. The chain rule wants its slope, 0 or 1.",
         lambda a: a.G * np.maximum(a.x, 0),
     ),
+    mistake(
+        "not blocked",
+        "Where `x` is negative it gives `x`. The gradient there is 0.",
+        lambda a: np.where(a.x > 0, a.G, a.x),
+    ),
+    mistake(
+        "indexing",
+        "`G[x > 0]` picks entries out, and loses the shape. Multiply by the mask.",
+        lambda a: a.G[a.x > 0],
+    ),
     mistake("no G", "That is the forward pass again.", lambda a: np.maximum(a.x, 0)),
     mistake("order", "`x` and `G` have changed places.", lambda a: a.x * (a.G > 0)),
 ]
@@ -43,6 +53,12 @@ SGD_W = [
     mistake("rate", "`lr` should scale the gradient alone.", lambda a: a.lr * (a.w - a.g)),
     mistake("rate", "`lr` should scale the gradient, not `w`.", lambda a: a.lr * a.w - a.g),
     mistake("step alone", "That is the step alone. Take it from `w`.", lambda a: a.lr * a.g),
+    mistake("no size", "Only the sign of `g` is used.", lambda a: a.w - a.lr * np.sign(a.g)),
+    mistake(
+        "one step for all",
+        "`g` is averaged into one number. Each weight steps by its own entry.",
+        lambda a: a.w - a.lr * a.g.mean(),
+    ),
     mistake("no step", "It is `w` unchanged.", lambda a: a.w),
     mistake(
         "multiplicative",

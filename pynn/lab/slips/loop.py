@@ -10,7 +10,7 @@ import numpy as np
 
 from pynn.errors import PynnError
 from pynn.lab.calling import as_numbers
-from pynn.lab.reference import PARTS, dense_backward, relu_backward, training_loop
+from pynn.lab.reference import PARTS, dense_backward, relu, relu_backward, training_loop
 from pynn.lab.slips import Mistake, mistake
 from pynn.linalg import Array
 from pynn.losses import cross_entropy, softmax
@@ -32,7 +32,8 @@ def unpacked(step: object) -> tuple[Array, list[Array]]:
 def outcome(loop: Callable[..., Any], *args: Any) -> tuple[Array, ...]:
     """`OUTPUTS`, once a loop has been through the batches."""
     *first, x, labels, lr = args
-    steps = loop(tuple(w.copy() for w in first), zip(x.copy(), labels.copy(), strict=True), lr)
+    batches = list(zip(x.copy(), labels.copy(), strict=True))
+    steps = loop(tuple(w.copy() for w in first), batches, lr)
     taken = [unpacked(step) for step in itertools.islice(steps or [None], len(x) + 1)]
     if len(taken) != len(x):
         raise PynnError(
@@ -59,6 +60,19 @@ def _early(params: Any, batches: Any, lr: float) -> Any:
         return dense_backward(x, W - lr * dense_backward(x, W, G)[1], G)
 
     return _bent(dense_backward=backward)(params, batches, lr)
+
+
+def _before_relu(params: Any, batches: Any, lr: float) -> Any:
+    kept: list[Array] = []
+
+    def remembering(z: Array) -> Array:
+        kept.append(z)
+        return relu(z)
+
+    def backward(x: Array, W: Array, G: Array) -> tuple[Array, Array, Array]:
+        return dense_backward(kept.pop() if kept else x, W, G)
+
+    return _bent(relu=remembering, dense_backward=backward)(params, batches, lr)
 
 
 def _forgetful(params: Any, batches: Any, lr: float) -> Any:
@@ -97,6 +111,11 @@ _LOOPS: list[tuple[str, str, Callable[..., Any]]] = [
         "step too early",
         "`W2` is stepped before the gradient has gone back through it. Take all gradients first.",
         _early,
+    ),
+    (
+        "wrong input",
+        "The second layer's backward pass needs that layer's input: the values after `relu`.",
+        _before_relu,
     ),
     (
         "weights not kept",

@@ -10,7 +10,7 @@ import numpy as np
 from pynn.lab.slips import Mistake, mistake
 from pynn.lab.verdict import Slip
 from pynn.linalg import Array
-from pynn.losses import one_hot, softmax
+from pynn.losses import cross_entropy, one_hot, softmax
 
 
 def _softmaxes() -> Iterator[Mistake]:
@@ -46,19 +46,31 @@ def _shifted(a: SimpleNamespace) -> Array:
     return a.X - a.X.max(axis=1, keepdims=True)
 
 
+def _shares(values: Array) -> Array:
+    return values / values.sum(axis=1, keepdims=True)
+
+
 _UNDIVIDED = "The powers of e are never divided by their row's total."
 _WRONG_SOFTMAXES = list(_softmaxes())
 SOFTMAX_P = [
     *_WRONG_SOFTMAXES,
     mistake("not normalised", _UNDIVIDED, lambda a: np.exp(_shifted(a))),
     mistake("not normalised", _UNDIVIDED, lambda a: np.exp(a.X)),
-    mistake("no exp", "`np.exp` is missing.", lambda a: a.X / a.X.sum(1, keepdims=True)),
-    mistake(
-        "no exp", "`np.exp` is missing.", lambda a: _shifted(a) / _shifted(a).sum(1, keepdims=True)
-    ),
+    mistake("no exp", "`np.exp` is missing.", lambda a: _shares(a.X)),
+    mistake("no exp", "`np.exp` is missing.", lambda a: _shares(_shifted(a))),
     mistake("sign", "The logits have the wrong sign: the lowest wins.", lambda a: softmax(-a.X)),
     mistake("log", "Those are the probabilities' logarithms.", lambda a: np.log(softmax(a.X))),
     mistake("sigmoid", "That is a sigmoid of each logit.", lambda a: 1 / (1 + np.exp(-a.X))),
+    mistake(
+        "shift too late",
+        "The maximum is subtracted after `np.exp`. Subtract it from the logits, before.",
+        lambda a: _shares(np.exp(a.X) - a.X.max(1, keepdims=True)),
+    ),
+    mistake(
+        "divided by the maximum",
+        "The logits are divided by their maximum, which changes the answer. Subtract it.",
+        lambda a: softmax(a.X / a.X.max(1, keepdims=True)),
+    ),
     mistake(
         "half shifted",
         "The maximum is subtracted above the fraction line but not below it.",
@@ -85,7 +97,30 @@ def _through(wrong: Mistake, then: Callable[[Array, SimpleNamespace], Any]) -> M
     return Mistake(lambda a: then(wrong.formula(a), a), wrong.slips)
 
 
+_LABELS = [
+    mistake(
+        "off by one", "The labels are lowered by 1. They count from 0.", lambda a: a.labels - 1
+    ),
+    mistake(
+        "prediction for label",
+        "The predicted class stands in for the true one. Use `labels`, not `argmax`.",
+        lambda a: a.X.argmax(axis=1),
+    ),
+]
+
+
+def _binary(a: SimpleNamespace) -> Array:
+    P = softmax(a.X)
+    return -np.log(np.where(one_hot(a.labels, P), P, 1 - P)).sum() / len(P)
+
+
 LOSS = [
+    *(_through(t, lambda t, a: cross_entropy(a.X, t)[0]) for t in _LABELS),
+    mistake(
+        "binary",
+        "That is the two-class formula, with its (1 − T) ln(1 − P). Only the true class counts.",
+        _binary,
+    ),
     *(_through(P, lambda P, a: -np.log(_true(P, a)).mean()) for P in _PROBABILITIES),
     mistake(
         "no mean",
@@ -118,6 +153,12 @@ LOSS = [
     ),
 ]
 LOSS_G = [
+    *(_through(t, lambda t, a: cross_entropy(a.X, t)[1]) for t in _LABELS),
+    mistake(
+        "true class only",
+        "Only the true class has a gradient. The other logits move the loss too, through the sum.",
+        lambda a: cross_entropy(a.X, a.labels)[1] * one_hot(a.labels, a.X),
+    ),
     *(_through(P, lambda P, a: (P - one_hot(a.labels, P)) / len(P)) for P in _PROBABILITIES),
     mistake(
         "1/B on one term",

@@ -22,6 +22,9 @@ CLASS = {
     "greedy.py": "def softmax(X):\n    return np.empty(2**50)",
     "helped.py": "from helper import back\ndef dense_backward(*args): return back(*args)",
     "helper.py": BACKWARD.replace("dense_backward", "back"),
+    "notepad.PY.txt": BACKWARD,
+    "notebook.ipynb": '{"cells": []}',
+    "._all.py": "\0 what macOS adds to a zip",
 }
 
 
@@ -50,11 +53,14 @@ def test_a_class_is_marked_whatever_its_files_do(tmp_path):
         "greedy.py": ("0", "1"),
         "helped.py": ("1", "0"),
         "helper.py": ("0", "0"),
+        "notepad.PY.txt": ("1", "0"),
+        "notebook.ipynb": ("0", "0"),
         "absent.py": ("0", "0"),
     }
     assert rows["=sum.py"]["problems"] == "dense-backward: db is wrong. (mean for sum)"
     assert rows["blank.py"]["sgd"] == "not started"
     assert "defines none" in rows["helper.py"]["problems"]
+    assert "is a notebook" in rows["notebook.ipynb"]["problems"]
     assert "MemoryError" in rows["greedy.py"]["problems"]
     line = CLASS["broken.py"].split("\n").index("def relu(x)") + 1
     assert f"syntax error on line {line}." in rows["broken.py"]["problems"]

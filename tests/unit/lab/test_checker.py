@@ -102,6 +102,8 @@ def test_any_correct_solution_passes(exercise, body):
         ("dense-forward", "return (x @ W + b).T", "transpose"),
         ("dense-forward", "return x * W + b", "* for @"),
         ("dense-forward", "x += 1; return (x - 1) @ W + b", "changed input"),
+        ("dense-forward", "y = 0 * x @ W; y[0] = x[0] @ W + b; return y", "one sample"),
+        ("dense-forward", "return [x[-1] @ W + b] * len(x)", "shared rows"),
         ("relu", "return np.max(x, 0)", "max for maximum"),
         ("relu", "return x > 0", "slope"),
         ("relu", "x[x < 0] = 0; return x", "changed input"),
@@ -127,6 +129,11 @@ def test_any_correct_solution_passes(exercise, body):
             "X -= X.max(1)[:, None]; return np.exp(X) / np.exp(X).sum(1)[:, None]",
             "changed input",
         ),
+        ("softmax", f"X = X / X.max(1)[:, None]; {E}; return P", "divided by the maximum"),
+        ("cross-entropy", f"{CE}; return L.mean(), T * (P - 1) / B", "true class only"),
+        ("cross-entropy", f"{CE}; return L.mean(), (P - np.roll(T, -1, 1)) / B", "off by one"),
+        ("cross-entropy", f"{CE}; return L.mean(), (P - (e == 1)) / B", "prediction for label"),
+        ("cross-entropy", f"{CE}; return -np.log(abs(1 - T - P)).sum() / B, (P - T) / B", "binary"),
         ("cross-entropy", f"{CE}; return L.mean(), P - T", "1/B missing"),
         ("cross-entropy", f"{CE}; return L.sum(), (P - T) / B", "1/B missing"),
         ("cross-entropy", f"{CE}; return L.mean(), (P - T) / B / B", "1/B twice"),
@@ -178,6 +185,8 @@ def test_any_correct_solution_passes(exercise, body):
         ("dense-backward", "return G @ W.T * (x > 0), x.T @ G, G.sum(0)", "activation"),
         ("sgd", "return w + lr * g", "sign"),
         ("sgd", "return w - g", "no rate"),
+        ("sgd", "return w - lr * np.sign(g)", "no size"),
+        ("sgd", "return w - lr * g.mean()", "one step for all"),
         ("sgd", "return w - 0.1 * g", "rate"),
         ("sgd", "return w - lr * w * g", "multiplicative"),
         ("sgd", "w -= lr * g; return w", "changed input"),
@@ -208,6 +217,8 @@ def test_combined_slips_are_each_named_on_their_own_output(choices):
         ("np.where(x > 0, G, 0)", None),
         ("G", "no mask"),
         ("x > 0", "no G"),
+        ("G[x > 0]", "indexing"),
+        ("np.where(x > 0, G, x)", "not blocked"),
         ("np.maximum(G, 0)", "wrong mask"),
         ("G * relu(x)", "value for slope"),
         ("G * (x > 0) / len(x)", "mean for sum"),
@@ -224,6 +235,8 @@ def test_relu_backward(expression, named):
         ("W1 = sgd_step(W1, dW1, lr)", "W1 -= lr * dW1", "agrees"),
         ("relu_backward(z, dh)", "relu_backward(h, dh)", "agrees"),
         ("yield loss, (W1, b1, W2, b2)", "yield [loss, [W1, b1, W2, b2]]", "agrees"),
+        ("in batches", "in [batches[k] for k in range(len(batches))]", "agrees"),
+        ("dense_backward(h,", "dense_backward(z,", "values after `relu`"),
         ("relu_backward(z, dh)", "dh", "skips `relu_backward`"),
         ("relu_backward(z, dh)", "relu_backward(dh, z)", "are swapped"),
         ("cross_entropy(logits", "cross_entropy(softmax(logits)", "applied twice"),
@@ -324,6 +337,17 @@ def test_state_kept_between_calls_is_pointed_out():
 
 def test_one_of_two_functions_is_unfinished_not_wrong():
     assert verdict_on("relu", "def relu(x): return x.clip(0)").status == "unfinished"
+
+
+def test_a_function_that_was_never_tried_is_not_called_right():
+    code = "def gamma_forward(x, W): return x ^ 2\ndef gamma_backward(x, W, G): return 0, 0"
+    verdict = verdict_on("gamma", code)
+    assert verdict.right == [] and "`**`" in verdict.findings[0].fault.advice
+
+
+def test_a_batch_need_not_hold_every_class():
+    body = CE.replace("X.shape[1]", "labels.max() + 1")
+    assert with_body("cross-entropy", f"{body}; return L.mean(), (P - T) / B").status == "failed"
 
 
 def test_the_unfused_loss_passes_with_a_note():

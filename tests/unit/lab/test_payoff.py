@@ -13,6 +13,7 @@ UNTIDY = RIGHT | {
     "dense-backward": "def dense_backward(x, W, G):\n"
     "    return [G.dot(W.T), np.einsum('bi,bo->io', x, G), G.sum(0, keepdims=True)]",
     "relu": RIGHT["relu"].replace("np.maximum(x, 0)", "np.maximum(x, 0).tolist()"),
+    "training-loop": RIGHT["training-loop"].replace("in batches", "in batches[: len(batches)]"),
 }
 
 
