@@ -83,7 +83,9 @@ def _shows_relu(z: Array) -> bool:
 
 
 def _instructive(given: Numbers, loss: str) -> bool:
-    """Small outputs that differ, no needless zeros, and a step that helps."""
+    """Samples of different classes, small outputs that differ, few zeros, a step that helps."""
+    if len(np.unique(given["x"], axis=0)) < len(given["x"]) or given["T"].sum(axis=0).max() > 1:
+        return False
     y = reference.forward([given[name] for name in PARAMS], given["x"])[2]
     spreads = np.ptp(y, axis=1)
     if abs(y - 0.5).max() > 2 or spreads.max() > 2.5 or not spreads.all():

@@ -46,7 +46,13 @@ def test_a_seed_gives_the_same_sheet_in_every_release():
     }
     every = [SheetChoice(s, z, loss) for s in (0, 7, MAX_SEED) for z in SIZES for loss in RATES]
     text = repr([[(name, a.tolist()) for name, a in draw(choice).items()] for choice in every])
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "d22272794f02e454"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "f38a054c4c62f26c"
+
+
+@given(choices)
+def test_the_samples_of_a_batch_differ(choice):
+    numbers = draw(choice)
+    assert all(len(np.unique(numbers[name], axis=0)) == len(numbers[name]) for name in "xT")
 
 
 @given(choices)
