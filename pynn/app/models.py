@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pynn import modelfile
 from pynn.app import request
 from pynn.errors import PynnError
+from pynn.modelfile import Saved
 from pynn.network import Network
 
 SHIPPED = ("reader", "mlp")
 
-_models: dict[str, Network] = {}
+_models: dict[str, Saved] = {}
 
 
 @dataclass(frozen=True)
@@ -20,19 +21,24 @@ class ModelFacts:
     parameters: int
 
 
-def get(name: str) -> Network:
-    """The model itself, shared by every view: `copy` it before changing it."""
+def saved(name: str) -> Saved:
+    """The model with its notes, such as the recipe that it was trained by."""
     if name not in _models:
         if name not in SHIPPED:
             raise PynnError("That model is no longer loaded. Choose it again.")
-        _models[name] = modelfile.load(name)
+        _models[name] = Saved(modelfile.load(name))
     return _models[name]
+
+
+def get(name: str) -> Network:
+    """The model itself, shared by every view: `copy` it before changing it."""
+    return saved(name).net
 
 
 @request
 def put(name: str, content: bytes, file: str = "The model") -> ModelFacts:
     """Keep the model in this `.npz` under `name`. A bad file leaves the earlier one in place."""
-    _models[name] = modelfile.Saved.from_bytes(content, file).net
+    _models[name] = Saved.from_bytes(content, file)
     return describe(name)
 
 

@@ -74,7 +74,7 @@ def race(rate: float) -> Iterator[Race]:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RuleMoves:
     """What each rule does to one weight."""
 
     kind: str
@@ -84,7 +84,7 @@ class Verdict:
     downhill: dict[str, bool]
 
 
-def verdicts(case: Case, rate: float) -> list[Verdict]:
+def rule_moves(case: Case, rate: float) -> list[RuleMoves]:
     """The last layer's steepest positive and negative weights, and a weight of 0."""
     seen = case.record.layers[-1]
     W, G = seen.params["W"].ravel(), seen.grads["W"].ravel()
@@ -92,7 +92,7 @@ def verdicts(case: Case, rate: float) -> list[Verdict]:
     w, g = np.array([W[positive], W[negative], 0]), G[[positive, negative, positive]]
     moves = {name: rule.rule(w, g, rate, 1.0) - w for name, rule in RULES.items()}
     return [
-        Verdict(
+        RuleMoves(
             kind,
             w[k],
             g[k],

@@ -15,11 +15,11 @@ from pynn.gradcheck import slope
 from pynn.layers import Dense
 from pynn.layers.activations import Activation
 from pynn.linalg import Array
+from pynn.losses import cross_entropy, softmax
 from pynn.network import Network
 from pynn.optim import sgd
 
-NUDGE, WIDE_NUDGE = 1e-5, 1e-3
-"""A loss has rounding errors of 1e-16 however small it is, so a tiny one takes the wide nudge."""
+NUDGE = 1e-5
 CURVE_POINTS = 25
 
 
@@ -125,8 +125,12 @@ def _factors(case: Case, n: int, name: str, index: int) -> list[Factor]:
     ]
 
 
-def _loss(case: Case, net: Network, x: Array) -> float:
-    return case.loss(net(x).astype(np.float64), case.labels)[0]
+def _loss(case: Case, outputs: Array) -> float:
+    """ln(1 + tiny) rounds the tiny part away, and `logaddexp` keeps it for a nudge to measure."""
+    outputs = outputs.astype(np.float64)
+    if case.loss is cross_entropy:
+        return float(np.logaddexp.reduce(outputs[0] - outputs[0, case.label]))
+    return case.loss(outputs, case.labels)[0]
 
 
 def _losses(case: Case, tail: Network, x: Array, name: str, index: int, at: Array) -> Array:
@@ -134,8 +138,14 @@ def _losses(case: Case, tail: Network, x: Array, name: str, index: int, at: Arra
     found = []
     for value in at:
         tail.layers[0].params[name].flat[index] = value
-        found.append(_loss(case, tail, x))
+        found.append(_loss(case, tail(x)))
     return np.array(found)
+
+
+def _reach(loss: float, gradient: float, step: float) -> float:
+    """How far each way to draw the loss: past the step, and near enough to see the tangent tilt."""
+    near = np.fmin(1, 2 * np.divide(loss, abs(gradient)))
+    return 2.0 ** math.ceil(math.log2(np.fmax(near, 1.2 * abs(step)).clip(0.1, 1e30)))
 
 
 @np.errstate(all="ignore")
@@ -148,10 +158,10 @@ def weight_step(case: Case, place: Place | None, rate: float) -> WeightStep:
 
     tail = Network(*case.net.layers[n:]).copy()  # the layers before this one do not feel the weight
     entries = tail.layers[0].params[name].reshape(-1)
-    nudge = NUDGE if record.loss > 1e-6 else WIDE_NUDGE
-    numeric = slope(lambda: _loss(case, tail, seen.x), entries, (index,), nudge)
+    numeric = slope(lambda: _loss(case, tail(seen.x)), entries, (index,), NUDGE)
     [loss_after] = _losses(case, tail, seen.x, name, index, np.array([after]))
-    reach = 2.0 ** math.ceil(math.log2(np.nan_to_num(1.2 * abs(after - before)).clip(1, 1e30)))
+    loss = _loss(case, record.logits)
+    reach = _reach(loss, gradient, after - before)
     weights = before + np.linspace(-reach, reach, CURVE_POINTS)
 
     backward = LAYERS[type(seen.layer)](seen).backward
@@ -164,15 +174,15 @@ def weight_step(case: Case, place: Place | None, rate: float) -> WeightStep:
         _factors(case, n, name, index),
         working(operation, index),
         gradient,
-        nudge,
+        NUDGE,
         numeric,
         rate,
         before,
         after,
-        record.loss,
+        loss,
         loss_after,
-        _loss(case, step_all(case, rate), case.sample[None]),
+        _loss(case, step_all(case, rate)(case.sample[None])),
         weights,
         _losses(case, tail.copy(np.float32), seen.x, name, index, weights),  # only drawn
-        case.net.probabilities(record.logits)[0],
+        (softmax if case.loss is cross_entropy else case.net.probabilities)(record.logits)[0],
     )

@@ -186,6 +186,11 @@ def test_a_weight_steps_and_the_model_stays_as_it_was(student):
     assert value(page, "learning-rate") == 0.2
     page.get_by_label("Parameters").select_option("0.W")
     assert len(values(page, "factor")) == 3
+    for name, index in (("From input", "406"), ("To neuron", "5")):
+        page.get_by_label(name).fill(index)
+        page.keyboard.press("Enter")
+        settle(page)
+    assert value(page, "weight-before") == pynn.load("mlp").arrays()["0.W"][406, 5]
     check_update(page)
     press(page, "Step all")
     press(page, "Reset")
@@ -194,7 +199,8 @@ def test_a_weight_steps_and_the_model_stays_as_it_was(student):
     student.draw(SEVEN)
     drawn = check_update(page)
     expect(page.get_by_test_id("label")).to_have_value("7")
-    page.get_by_test_id("label").select_option("2")
+    page.get_by_role("button", name="Pretend it is").click()
+    expect(page.get_by_test_id("label")).not_to_have_value("7")
     assert len({gradient, drawn[2], check_update(page)[2]}) == 3
     assert value(page, "loss-after") < value(page, "loss-before")
 
@@ -246,6 +252,19 @@ def test_a_run_paused_in_train(student, recipe, layer):
     expect(page.get_by_test_id("gradient")).to_be_visible()
     expect(page.get_by_label("Network")).to_have_value("training")
     assert value(page, "gradient") == pytest.approx(value(page, "gradient-numeric"), rel=1e-3)
+
+
+def test_a_chapter_outlives_its_worker(student):
+    page = read(student, "update")
+    press(page, "Step all")
+    stepped = check_update(page)
+    with page.expect_worker():
+        page.workers[0].evaluate("setTimeout(close)")
+    press(page, "Reset")
+    press(page, "Step all")
+    assert check_update(page) == stepped
+    assert value(page, "ball-end") < value(page, "ball-start")
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_every_chapter_is_accessible_and_fits_a_phone(student):

@@ -64,8 +64,8 @@ def gamma(digit: Array, name: str) -> gammas.GammaView:
 
 
 @request
-def verdicts(digit: Array, label: int, rate: float) -> list[race.Verdict]:
-    return race.verdicts(Case.of(models.get("mlp"), digit, label), rate)
+def rule_moves(digit: Array, label: int, rate: float) -> list[race.RuleMoves]:
+    return race.rule_moves(Case.of(models.get("mlp"), digit, label), rate)
 
 
 @request

@@ -7,10 +7,12 @@ import numpy as np
 
 from pynn.app import models, request
 from pynn.app.wire import encode
+from pynn.errors import PynnError
 from pynn.explain import tiny, update, walk
 from pynn.explain.case import Case
 from pynn.linalg import Array
 from pynn.losses import LOSSES
+from pynn.recipe import Recipe
 
 
 class TinyNet(TypedDict):
@@ -51,10 +53,20 @@ def _labelled(case: Case, label: int) -> Case:
     return case if label == case.label else replace(case, label=label)
 
 
+def _trained_with(model: str | TinyNet) -> str:
+    """The name of the loss in the model's recipe, or nothing."""
+    recipe = models.saved(model).notes.get("recipe") if isinstance(model, str) else None
+    try:
+        return Recipe.parse(recipe).loss if isinstance(recipe, str) else ""
+    except PynnError:  # the weights are worth seeing, whatever the file says of their past
+        return ""
+
+
 def _case(subject: Subject, moves: list[Move]) -> Case:
     global _latest
-    model, loss = subject["model"], LOSSES.get(subject["loss"] or "")
+    model = subject["model"]
     known = models.get(model) if isinstance(model, str) else None
+    loss = LOSSES.get(subject["loss"] or _trained_with(model))
     key = known, loss, encode([model, subject["sample"]])
     if _latest and _latest[0] == key and _latest[1] == moves[: len(_latest[1])]:
         _, made, case = _latest

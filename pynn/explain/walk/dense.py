@@ -75,6 +75,7 @@ def operations(seen: LayerRecord) -> Passes:
     x, y, G, dx = flow(seen)
     (W, dW), (b, db) = parameter(seen, "W"), parameter(seen, "b")
     neurons = b.values.size
+    unfolded = f" The input counts as one row of {seen.x.size:,} numbers." * (seen.x.ndim > 2)
 
     def sums() -> Array:
         return dot(seen.x.reshape(1, -1), W.values)[0][0]
@@ -94,7 +95,7 @@ def operations(seen: LayerRecord) -> Passes:
 
     forward = Operation(
         "Combine inputs and weights",
-        f"{notation.says} Then it adds its bias.",
+        f"{notation.says} Then it adds its bias.{unfolded}",
         formulas(r"\y = \x\W + \b", rf"\y_j = {notation.forward} + \b_j"),
         [x, W, b],
         y,
@@ -109,7 +110,8 @@ def operations(seen: LayerRecord) -> Passes:
             r" The raised $\mathsf{T}$, for *transpose*, swaps rows and columns."
             if gamma is dot
             else ""
-        ),
+        )
+        + unfolded,
         formulas(
             r"\grad{W} = \x^\mathsf{T} \G",
             rf"\grad{{W_{{ij}}}} = {notation.by_weight.format(**SYMBOLS)} \times \G_j",

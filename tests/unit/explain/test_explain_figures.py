@@ -158,7 +158,7 @@ def test_the_multiplicative_rule_loses_the_race_and_why():
     sgd, times, repaired = finish(sliced.race, 0.1).runners
     assert sgd.accuracies[-1] > repaired.accuracies[-1] > times.accuracies[-1]
     assert (repaired.flipped, repaired.stuck, sgd.stuck) == (0, 1, 0)
-    downhill = [list(v.downhill.values()) for v in figures.verdicts(DIGIT, 3, 0.1)]
+    downhill = [list(v.downhill.values()) for v in figures.rule_moves(DIGIT, 3, 0.1)]
     assert downhill == [[True, True, True], [True, False, True], [True, False, False]]
 
 

@@ -16,6 +16,7 @@ from pynn.explain import tex, update, walk
 from pynn.explain.case import MAX_PARAMETERS, Case
 from pynn.gamma import GAMMAS
 from pynn.losses import LOSSES
+from pynn.modelfile import Saved
 from tests.calculator import calculate
 
 NETS = [
@@ -127,10 +128,40 @@ def test_steps_add_up_and_leave_the_model_alone(model):
     assert all(np.array_equal(models.get(model).arrays()[name], a) for name, a in kept.items())
 
 
+@pytest.mark.parametrize("model", models.SHIPPED)
+def test_the_surest_digit_still_passes_its_check(model):
+    net, images = models.get(model), mnist.sample().values[:100]
+    logits = net(images)
+    row = np.diff(np.sort(logits))[:, -1].argmax()
+    step = update.weight_step(Case.of(net, images[row], logits[row].argmax()), None, 0.1)
+    assert 0 < step.loss_before < 1e-4
+    assert step.numeric == pytest.approx(step.gradient, rel=1e-3, abs=0)
+
+
+def test_a_loss_near_the_last_digit_of_1_still_has_its_slope_measured():
+    net = pynn.Network(pynn.Dense(1, 2))
+    net.assign({"0.W": np.array([[35.0, 0]]), "0.b": np.zeros(2)})
+    step = update.weight_step(Case.of(net, np.ones(1), 0), {"array": "0.W", "index": 1}, 0.1)
+    found = step.loss_before, step.gradient, step.numeric
+    assert found == pytest.approx([np.exp(-35)] * 3, rel=1e-6, abs=0)
+
+
 def test_squared_error_brings_its_sigmoid():
     setting, found, _ = passes.operation(subject(loss="squared-error"), 0, None, 0.1)
     assert (setting.loss, found.layers[-1]) == ("squared-error", "sigmoid")
     assert models.get("mlp").layers[-1].spec != "sigmoid"
+
+
+@pytest.mark.parametrize(
+    ("recipe", "loss"),
+    [("loss=cross-entropy", "cross-entropy"), (None, "squared-error"), ("x=", "squared-error")],
+)
+def test_a_run_keeps_the_loss_of_its_recipe(recipe, loss):
+    net = case_of(NETS[1]).net
+    models.put("run", Saved(net.copy(np.float32), {"recipe": recipe}).to_bytes())
+    asked = {"model": "run", "sample": np.ones(net.input_shape), "label": 0, "loss": None}
+    assert passes.weight(asked, [], None, 0.1)[0].loss == loss
+    models.forget("run")
 
 
 def test_the_tiny_network_by_hand():

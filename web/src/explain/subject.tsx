@@ -7,8 +7,9 @@ import { models, provideModel } from "../python/models";
 import { reader } from "../python/worker";
 import { navigate, route } from "../shell/route";
 import { useFresh } from "./asking";
-import { DIGITS } from "./digit";
+import { chooseLabel, DIGITS } from "./digit";
 import { guest } from "./guest";
+import { Select } from "./parts/controls";
 import { tiny } from "./tiny/numbers";
 
 const LOSSES = { "cross-entropy": "Cross-entropy", "squared-error": "Squared error" };
@@ -20,28 +21,6 @@ export const inAddress = (name: string) => new URLSearchParams(route.value.query
 
 export function setInAddress(settings: Record<string, string>): void {
   navigate(`#/explain/${route.value.page}?${new URLSearchParams(settings)}`, { replace: true });
-}
-
-function Select(props: {
-  label: string;
-  options: [value: string, name: string][];
-  value?: string;
-  onChange: (value: string) => void;
-}) {
-  const { label, options, value, onChange } = props;
-  return (
-    <select
-      aria-label={label}
-      value={value}
-      onChange={(event) => onChange(event.currentTarget.value)}
-    >
-      {options.map(([id, name]) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </select>
-  );
 }
 
 export function useSubject(digit: Specimen | undefined) {
@@ -72,6 +51,13 @@ export function useSubject(digit: Specimen | undefined) {
         }
       : null;
 
+  /** Whether the pad's own label is the true class. */
+  const followsPad = (setting: Setting) => !own && setting.classes.join() === DIGITS.join();
+  const relabel = (setting: Setting, index: number) => {
+    if (followsPad(setting)) chooseLabel(index);
+    else otherLabel.value = index;
+  };
+
   const controls = (setting?: Setting) => (
     <>
       <Select
@@ -91,14 +77,12 @@ export function useSubject(digit: Specimen | undefined) {
           loss.value = name;
         }}
       />
-      {setting && (own || setting.classes.join() !== DIGITS.join()) && (
+      {setting && !followsPad(setting) && (
         <Select
           label="True class"
           options={setting.classes.map((name, index) => [String(index), `True class: ${name}`])}
           value={String(otherLabel.value ?? setting.label)}
-          onChange={(index) => {
-            otherLabel.value = Number(index);
-          }}
+          onChange={(index) => relabel(setting, Number(index))}
         />
       )}
     </>
@@ -126,6 +110,7 @@ export function useSubject(digit: Specimen | undefined) {
     identity: [net, sample, loss.value],
     inputs: [subject, reader.generation.value],
     controls,
+    relabel,
     notice,
   };
 }

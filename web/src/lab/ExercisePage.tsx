@@ -1,11 +1,11 @@
 import { signal } from "@preact/signals";
+import type { Exercise, Verdict } from "../python/api";
 import { Icon } from "../ui/Icon";
 import { Prose } from "./Prose";
 import { Race } from "./Race";
 import { Details, Headline } from "./Report";
 import { ask, namesMnist, run } from "./runner";
 import { syllabus, titleOf } from "./syllabus";
-import type { Exercise, Verdict } from "./types";
 import { Workbench } from "./Workbench";
 import { allCode, keep, kept } from "./work";
 

@@ -1,8 +1,8 @@
 // What running code leaves behind: its printed text, and the error that stopped it.
 
+import type { Fault } from "../python/api";
 import { Prose } from "./Prose";
 import { titleOf } from "./syllabus";
-import type { Fault } from "./types";
 
 export function Printed({ text }: { text: string }) {
   if (!text) return null;

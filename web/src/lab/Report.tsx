@@ -1,12 +1,11 @@
 // A verdict: which output is wrong, the likely slip, and expected beside actual.
 
-import type { Tensor } from "../python/api";
+import type { Finding, Tensor, Verdict } from "../python/api";
 import { rows } from "../python/tensor";
 import { fixed, number } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Printed, Traceback } from "./Output";
 import { Prose } from "./Prose";
-import type { Finding, Verdict } from "./types";
 
 export const STATUSES: Record<Verdict["status"], { word: string; icon: IconName }> = {
   passed: { word: "Passed", icon: "check" },
@@ -15,7 +14,9 @@ export const STATUSES: Record<Verdict["status"], { word: string; icon: IconName 
   "not started": { word: "Not started", icon: "pen" },
 };
 
-const tuple = (shape: number[]) => `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
+/** A shape as NumPy writes it, or nothing for a single number. */
+const tuple = (shape: number[]) =>
+  shape.length ? `(${shape.join(", ")}${shape.length === 1 ? "," : ""})` : "";
 /** To four decimals, without trailing zeros. */
 function short(value: number): string {
   const plain = Math.abs(value) >= 1e-3 && Math.abs(value) < 1e3;

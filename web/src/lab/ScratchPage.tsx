@@ -1,11 +1,10 @@
 import { signal } from "@preact/signals";
 import { Chart } from "../chart/Chart";
-import type { ScratchOutput, Tensor } from "../python/api";
+import type { Fault, ScratchOutput, Tensor } from "../python/api";
 import { extent, rows } from "../python/tensor";
 import { Legend, Picture } from "../ui/Picture";
 import { Printed, Traceback } from "./Output";
 import { ask, namesMnist, run } from "./runner";
-import type { Fault } from "./types";
 import { Workbench } from "./Workbench";
 import { allCode, kept } from "./work";
 

@@ -137,9 +137,10 @@ export function Sheet({ sheet, query, face }: { sheet: Worksheet; query: string;
           </p>
           <p>
             The network is dense, ReLU, dense, and gets {samples > 1 ? "two samples" : "one sample"}
-            . A sample is a row, a neuron's weights are a column, and · is the matrix product. T has
-            a 1 at the true class. G is <span>∂L/∂y</span>, dW1 is <span>∂L/∂W1</span>, and so on.
-            The learning rate is <b>η = {rate}</b>. Give fractions, or at least two decimals.
+            . A sample is a row, a neuron's weights are a column, · is the matrix product, and ᵀ
+            swaps rows and columns. T has a 1 at the true class. G is <span>∂L/∂y</span>, dW1 is{" "}
+            <span>∂L/∂W1</span>, and so on. The learning rate is <b>η = {rate}</b>. Give fractions,
+            or at least two decimals.
           </p>
           {face !== "key" && <p class="sheet-name">Name</p>}
         </div>

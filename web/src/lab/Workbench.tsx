@@ -1,8 +1,8 @@
+import type { Fault } from "../python/api";
 import { Icon } from "../ui/Icon";
 import { Editor } from "./Editor";
 import { replaceCode } from "./Files";
 import { RunBar } from "./RunBar";
-import type { Fault } from "./types";
 import { kept } from "./work";
 
 interface Props {

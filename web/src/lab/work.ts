@@ -4,7 +4,7 @@
 // a reload straight after a key is pressed. Each text has its own entry, and tabs follow each other.
 
 import { signal } from "@preact/signals";
-import type { Verdict } from "./types";
+import type { Verdict } from "../python/api";
 
 const PREFIX = "pynn-lab:";
 const VERSION = 1;

@@ -200,13 +200,12 @@ export function Activation({ digit }: Props) {
               gradient, so they stay alike for ever: the layer is one neuron.
 
               So weights start random. Too small, and the signal fades with each layer; too large,
-              and it explodes, or pins a sigmoid to its flat ends. For a layer with $n$ inputs and $m$
-              neurons, these spreads (standard deviations) keep it about steady: He's before ReLU,
+              and it explodes, or pins a sigmoid to its flat ends. These spreads (standard deviations) keep it about steady: He's before ReLU,
               and Glorot's before the others.`}
               <Formulas
                 of={[
-                  tex`\text{He: } \sqrt{\frac{2}{n}}`,
-                  tex`\text{Glorot: } \sqrt{\frac{2}{n + m}}`,
+                  tex`\text{He: } \sqrt{\frac{2}{\text{inputs}}}`,
+                  tex`\text{Glorot: } \sqrt{\frac{2}{\text{inputs} + \text{neurons}}}`,
                 ]}
               />
             </div>

@@ -1,6 +1,5 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
-import { Chart } from "../../chart/Chart";
 import type { Roll } from "../../python/api";
 import { extent, rows, type Tensor } from "../../python/tensor";
 import { number } from "../../ui/format";
@@ -8,7 +7,7 @@ import { Picture } from "../../ui/Picture";
 import { useFigure, useSlices } from "../asking";
 import { labelled, type Props } from "../digit";
 import { prose } from "../maths/prose";
-import { Tex, tex } from "../maths/Tex";
+import { type Role, Tex, tex } from "../maths/Tex";
 import { Choice, Ladder } from "../parts/controls";
 import { Figure, Finding, Value } from "../parts/Figure";
 import { Plot } from "../parts/Plot";
@@ -90,6 +89,25 @@ function Valley({ roll, heights, start }: { roll: Roll; heights?: Tensor; start:
   );
 }
 
+interface CourseProps {
+  name: string;
+  symbol: string;
+  kind: Role;
+  values: number[];
+}
+
+/** One number, step by step. */
+function Course({ name, symbol, kind, values }: CourseProps) {
+  return (
+    <Plot
+      label={`The ${name} goes from ${number(values[0] ?? 0)} to ${number(values.at(-1) ?? 0)}.`}
+      axes={[tex`\text{step}`, tex`\text{the ${name} } ${symbol}`]}
+      curves={[{ xs: [...values.keys()], ys: values, kind }]}
+      including={[0]}
+    />
+  );
+}
+
 export function Ball({ digit }: Props) {
   const start: Start = useSignal([0.08, 0.25]);
   const [rate, batch, schedule] = [useSignal(2), useSignal(200), useSignal("constant")];
@@ -112,58 +130,45 @@ export function Ball({ digit }: Props) {
       ball that rolls down it in steps. Choose a place to drop it.`}
       answer={{ ...roll, error: roll.error ?? surface.error, busy }}
     >
-      {(view) => {
-        const steps = view.losses.map((_, step) => step);
-        return (
-          <>
-            <div class="explain-split explain-wide-right">
-              <Valley roll={view} heights={heights.current} start={start} />
-              <div class="stack">
-                <Ladder
-                  label="Rate of the ball"
-                  rungs={[0.1, 0.2, 0.5, 1, 2, 5, 10, 20]}
-                  chosen={rate}
-                />
-                <Ladder
-                  label="Digits in a batch"
-                  rungs={[5, 10, 20, 50, 100, view.digits]}
-                  chosen={batch}
-                />
-                <div class="row note">
-                  Schedule <Choice label="Schedule" options={SCHEDULES} chosen={schedule} />
-                </div>
-                <div class="explain-charts">
-                  <Chart
-                    title="Loss"
-                    xLabel="step"
-                    log
-                    lines={[{ label: "all digits", x: steps, y: view.losses }]}
-                  />
-                  <Plot
-                    label={`The rate goes from ${number(view.rates[0] ?? 0)} to ${number(view.rates.at(-1) ?? 0)}.`}
-                    axes={[tex`\text{step}`, tex`\text{the rate } \eta`]}
-                    curves={[{ xs: steps.slice(1), ys: view.rates, kind: "output" }]}
-                    including={[0]}
-                  />
-                </div>
-                <Finding>
-                  In {view.rates.length} steps the loss over {view.digits} digits goes from{" "}
-                  <Value of={view.losses[0] ?? 0} id="ball-start" kind="loss" digits={3} /> to{" "}
-                  <Value of={view.losses.at(-1) ?? 0} id="ball-end" kind="loss" digits={3} />.
-                  {view.strayed && " On the way, the ball leaps off the map."}
-                </Finding>
+      {(view) => (
+        <>
+          <div class="explain-split explain-wide-right">
+            <Valley roll={view} heights={heights.current} start={start} />
+            <div class="stack">
+              <Ladder
+                label="Rate of the ball"
+                rungs={[0.1, 0.2, 0.5, 1, 2, 5, 10, 20]}
+                chosen={rate}
+              />
+              <Ladder
+                label="Digits in a batch"
+                rungs={[5, 10, 20, 50, 100, view.digits]}
+                chosen={batch}
+              />
+              <div class="row note">
+                Schedule <Choice label="Schedule" options={SCHEDULES} chosen={schedule} />
               </div>
+              <div class="explain-charts">
+                <Course name="loss" symbol="\L" kind="loss" values={view.losses} />
+                <Course name="rate" symbol="\eta" kind="output" values={view.rates} />
+              </div>
+              <Finding>
+                In {view.rates.length} steps the loss over {view.digits} digits goes from{" "}
+                <Value of={view.losses[0] ?? 0} id="ball-start" kind="loss" digits={3} /> to{" "}
+                <Value of={view.losses.at(-1) ?? 0} id="ball-end" kind="loss" digits={3} />.
+                {view.strayed && " On the way, the ball leaps off the map."}
+              </Finding>
             </div>
-            {prose`A low rate crawls; a high one leaps across the valley. Real training takes each
+          </div>
+          {prose`A low rate crawls; a high one leaps across the valley. Real training takes each
             gradient from a small random batch, which is cheap but noisy: *stochastic gradient descent*,
             or SGD. Shrink the batch and the ball staggers. A *schedule* lowers the rate as the run goes
             on, so that the ball travels fast at first and settles at the end.
 
             This slice has one valley. With every weight free there are many, and the ball finds a
             nearby low point, a *local minimum*, which need not be the lowest.`}
-          </>
-        );
-      }}
+        </>
+      )}
     </Figure>
   );
 }

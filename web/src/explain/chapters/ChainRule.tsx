@@ -22,7 +22,7 @@ const GRADIENT = tex`\role{gradient}{\frac{dE}{dw}}`;
 const LINKS = [
   { from: tex`\w`, to: tex`\y`, is: tex`\sum_i \x_i \w_i`, slope: tex`\x`, id: "dy-dw" },
   { from: tex`\y`, to: tex`\s`, is: tex`1 / (1 + e^{-\y})`, slope: tex`\s(1 - \s)`, id: "ds-dy" },
-  { from: tex`\s`, to: tex`\E`, is: tex`\tfrac12 (t - \s)^2`, slope: tex`\s - t`, id: "de-ds" },
+  { from: tex`\s`, to: tex`\E`, is: tex`\tfrac12 (\T - \s)^2`, slope: tex`\s - \T`, id: "de-ds" },
 ];
 
 interface InputsProps {
@@ -108,15 +108,15 @@ export function ChainRule({ digit }: Props) {
       rate: RATE,
     }),
   );
-  const targets = [0, 1].map((t) => [t, `Target t = ${t}`] as const);
+  const targets = [0, 1].map((t) => [t, `Target T = ${t}`] as const);
   const chain = [d(tex`\E`, tex`\s`), d(tex`\s`, tex`\y`), d(tex`\y`, tex`\w`)].join(tex` \times `);
   return (
     <>
       <Figure
         title="Three slopes, multiplied"
         intro={prose`This neuron's inputs are the shares of your ink in three bands, and a 1 for the
-        bias. A weight $\w$ moves the sum $\y$, which moves the sigmoid $\s$, which moves the error
-        $\E$ from the target $t$, the output we want. Choose an input, and drag its weight.`}
+        bias. A weight $\w$ moves the sum $\y$, which moves the sigmoid $\s$, which moves the loss:
+        the squared error $\E$ from the target $\T$, the output we want. Choose an input, and drag its weight.`}
         controls={
           <>
             <Choice label="Target" options={targets} chosen={target} />
@@ -161,8 +161,8 @@ export function ChainRule({ digit }: Props) {
               and each function hands the change on, times its own slope. So the slope from end to
               end is the product of the three. That is the *chain rule*.
 
-              The slope of the error along a weight is that weight's *gradient*. The table's products are
-              slightly off, because the curves bend during the nudge.`}
+              The slope of the error along a weight is that weight's *gradient*. *Step
+              downhill* takes ${RATE} times its gradient from each weight.`}
               <Table
                 label="A nudge, passed along"
                 head={["", "Change in", "× slope", "Real change out"]}
@@ -186,7 +186,7 @@ export function ChainRule({ digit }: Props) {
             *backpropagation*. From here on a curly $\partial$ stands in for $d$: it is the same
             slope, with all the other numbers held still.`}
             <Formulas
-              of={[tex`\role{gradient}{\dd{E}{w_i}} = (\s - t) \times \s(1 - \s) \times \x_i`]}
+              of={[tex`\role{gradient}{\dd{E}{w_i}} = (\s - \T) \times \s(1 - \s) \times \x_i`]}
             />
           </>
         )}

@@ -113,7 +113,8 @@ function Pooling({ view, place }: { view: FilterView; place: Place }) {
           {tex`\max(${block.join(", ")}) = ${num(pooled.data[row * side + column] ?? 0, "output", 3)}`}
         </Numbers>
         {prose`The next layer's filters slide over these smaller maps, so each sees more of the digit:
-        edges first, then corners and loops. A stride above 1 shrinks a map too. [Step through the reader](#/explain/backward?model=reader) to see it all.`}
+        edges first, then corners and loops. A stride above 1 shrinks a map too, and the reader uses
+        that in place of pooling. [Step through it](#/explain/backward?model=reader).`}
       </div>
     </div>
   );

@@ -106,8 +106,8 @@ export function Gamma({ digit }: Props) {
         controls={choice}
         intro={
           <>
-            {prose`Let $${P}$ be a layer's inputs, and $\W_q$ the
-            weights of its neuron $q$. Then $\Gamma(${P}, \W_q)$ is that neuron's value. $${STAR}$ is the
+            {prose`This notation writes a layer's inputs $\x$ as $${P}$, and numbers its neurons by $q$
+            in place of $j$. $\W_q$ is one neuron's weights. Then $\Gamma(${P}, \W_q)$ is that neuron's value. $${STAR}$ is the
             whole layer: $\Gamma$ for each neuron, and then the activation $A$. For a loss, or error, $\E$, the
             chain rule keeps its three factors, and only the last depends on the choice of $\Gamma$.`}
             <Formulas
@@ -118,8 +118,8 @@ export function Gamma({ digit }: Props) {
               ]}
             />
             {prose`The last formula is easily forgotten, but it is what the layer before receives.
-            Without it only the last layer trains. Here are both slopes of $\Gamma$, with your digit
-            $\x$ as $${P}$, and one of the MLP's hidden neurons, $j$, as $q$.`}
+            Without it only the last layer trains. Here are both slopes of $\Gamma$, for your digit and
+            one of the MLP's hidden neurons.`}
           </>
         }
         answer={neuron}

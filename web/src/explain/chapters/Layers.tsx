@@ -135,7 +135,7 @@ function Detector({ view }: { view: Tastes }) {
           />
           <Legend limit={extent(view.weights)} />
         </Tile>
-        <Tile name="How often each class gives an output above 0" kind="output">
+        <Tile name="How often each class excites it" kind="output">
           <Probabilities values={view.by_class.data} label="Share of each class that excites it" />
         </Tile>
         <Tile name="The test digits that excite it most" kind="input">

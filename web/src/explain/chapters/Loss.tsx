@@ -62,7 +62,8 @@ function Logits({ view, edits }: { view: LossView; edits: Edits }) {
           marks={[{ x: chance, y: now.loss }]}
         />
         <Finding>
-          The true class has probability <Value of={chance} kind="output" />, so the loss is{" "}
+          The powers add up to <Value of={now.totals.data[0] ?? 0} />. The true class's share is{" "}
+          <Value of={chance} kind="output" />, so the loss is{" "}
           <Value of={now.loss} id="loss" kind="loss" />.
         </Finding>
       </div>
@@ -81,7 +82,7 @@ function Fused({ view, lift }: { view: LossView; lift: Signal<number> }) {
       <div class="stack">
         {prose`The logarithm undoes the exponential on top of the fraction, so softmax and loss fuse
         into one formula. It takes the logits, never the probabilities.`}
-        <Formulas of={[tex`\L = \ln \sum_k e^{\X_k} - \X_t`]} />
+        <Formulas of={[tex`\L = \ln \big(\sum_k e^{\X_k}\big) - \X_t`]} />
         <Numbers>{tex`\L = \ln(${total}) - ${target} = ${num(now.loss, "loss")}`}</Numbers>
         <Source excerpts={view.source} />
       </div>
@@ -198,7 +199,8 @@ export function Loss({ digit }: Props) {
         title="Softmax and cross-entropy"
         intro={prose`The last layer's outputs are the *logits* $\X$. *Softmax* $\p$ (sigma) makes
         them positive, and scales them to add up to 1; the largest stays the largest. The *loss* $\L$
-        looks only at the true class $t$, and is 0 when that is certain. Drag your digit's logits.`}
+        says how wrong that is. This one, *cross-entropy*, looks only at the true class $t$, and is 0
+        when that is certain. Drag your digit's logits.`}
         controls={
           <button
             type="button"
@@ -219,8 +221,9 @@ export function Loss({ digit }: Props) {
       </Figure>
       <Figure
         title="Squared error beside it"
-        intro={prose`An older loss squashes each logit with a sigmoid, to $\s_j$, and adds up the
-        squared misses. The *target* $\T_j$ is 1 for the true class, and 0 for the others. In those terms cross-entropy is $-\sum_j \T_j \ln \p_j$, where only the true class's term is left.`}
+        intro={prose`An older loss, the *squared error* $\E$, squashes each logit with a sigmoid, to
+        $\s_j$, and adds up the squared misses. The *target* $\T_j$ is 1 for the true class, and 0 for the others.
+        In those terms cross-entropy is $-\sum_j \T_j \ln \p_j$, where only the true class's term is left.`}
         answer={answer}
       >
         {(view) => <Rivals view={view} edits={edits} />}

@@ -62,42 +62,42 @@ export function Neuron({ digit }: Props) {
         answer={answer}
       >
         {(view) => (
-          <>
-            <div class="explain-split explain-wide-left">
+          <div class="explain-split explain-wide-left">
+            <div class="stack">
               {digit && <Products digit={digit} view={view} />}
-              <div class="stack">
-                <Formulas of={[tex`\y = \sum_i \x_i \w_i + \b`]} />
-                <Readings
-                  of={[
-                    ["Sum of the products", <Value key="" of={view.total} id="sum" />],
-                    [words`Output $\y$`, <Value key="" of={view.y} id="output" kind="output" />],
-                  ]}
-                />
-                <Slider
-                  label="Bias"
-                  kind="bias"
-                  value={bias.value ?? view.bias}
-                  range={[-5, 5, 0.05]}
-                  onInput={(value) => {
-                    bias.value = value;
-                  }}
-                >
-                  {words`Bias $\b$`}
-                </Slider>
-                <Slider
-                  label="Neuron"
-                  value={neuron.value ?? view.neuron}
-                  range={[0, view.neurons - 1, 1]}
-                  onInput={(value) => {
-                    neuron.value = value;
-                  }}
-                />
-                <p class="note">Those that this digit excites most:</p>
-                <LivelyNeurons view={view} chosen={neuron} />
-              </div>
+              <Worked working={view.working} />
             </div>
-            <Worked working={view.working} />
-          </>
+            <div class="stack">
+              <Formulas of={[tex`\y = \sum_i \x_i \w_i + \b`]} />
+              <Readings
+                of={[
+                  ["Sum of the products", <Value key="" of={view.total} id="sum" />],
+                  [words`Output $\y$`, <Value key="" of={view.y} id="output" kind="output" />],
+                ]}
+              />
+              <Slider
+                label="Bias"
+                kind="bias"
+                value={bias.value ?? view.bias}
+                range={[-5, 5, 0.05]}
+                onInput={(value) => {
+                  bias.value = value;
+                }}
+              >
+                {words`Bias $\b$`}
+              </Slider>
+              <Slider
+                label="Neuron"
+                value={neuron.value ?? view.neuron}
+                range={[0, view.neurons - 1, 1]}
+                onInput={(value) => {
+                  neuron.value = value;
+                }}
+              />
+              <p class="note">Those that this digit excites most:</p>
+              <LivelyNeurons view={view} chosen={neuron} />
+            </div>
+          </div>
         )}
       </Figure>
       <Figure title="The bias is a weight on a constant 1" answer={answer}>

@@ -68,8 +68,8 @@ function Lens({ digit }: { digit: Specimen }) {
           by 255 brings it between 0 and 1.
 
           The rows are then laid end to end, in one list $\x$. A small number at its foot picks one
-          entry: $\x_0$ is the first. Everything here counts from 0.`}
-          <Numbers>{tex`\text{row } ${row}, \text{ column } ${column}: \; ${SIDE} \times ${row} + ${column} = ${i}`}</Numbers>
+          entry: $\x_0$ is the first. Counting from 0, row ${row} and column ${column} become entry $i$.`}
+          <Numbers>{tex`i = ${SIDE} \times ${row} + ${column} = ${i}`}</Numbers>
           <div data-testid="pixel" data-grey={grey[i]} data-value={digit.inputs.data[i]}>
             <Numbers>
               {tex`\x_{${i}} = \frac{${grey[i]}}{255} = ${num(digit.inputs.data[i] ?? 0, "input")}`}

@@ -18,7 +18,7 @@ const nameOf = (rule: string) => RULES[rule]?.name ?? rule;
 export function Race({ digit }: Props) {
   const rate = useSignal(0.1);
   const race = useSlices("explain.sliced.race", { rate: rate.value });
-  const verdicts = useFigure("explain.figures.verdicts", labelled(digit, { rate: rate.value }));
+  const moved = useFigure("explain.figures.rule_moves", labelled(digit, { rate: rate.value }));
   return (
     <>
       <Figure
@@ -85,7 +85,7 @@ export function Race({ digit }: Props) {
         title="Why it fails"
         intro={prose`Here is how each rule would move two of the MLP's weights, for your digit, and the
         first of them again if it were 0. Downhill means against the gradient.`}
-        answer={verdicts}
+        answer={moved}
       >
         {(rows) => (
           <>

@@ -31,8 +31,8 @@ const STORIES: Record<string, Story> = {
   },
   "log-of-logits": {
     title: "Adding up the logits",
-    wrong: tex`\L = \ln \sum_k \X_k - \X_t`,
-    right: tex`\L = \ln \sum_k e^{\X_k} - \X_t`,
+    wrong: tex`\L = \ln (\sum_k \X_k) - \X_t`,
+    right: tex`\L = \ln (\sum_k e^{\X_k}) - \X_t`,
     why: ({ wrong }) =>
       tex`It is the exponentials that are added. Otherwise the batch's first sample has a loss of
       $${num(wrong.loss, "loss")}$, and a true loss is never below 0.`,

@@ -10,7 +10,7 @@ import type { Props } from "../digit";
 import { prose, words } from "../maths/prose";
 import { Formulas, Tex, tex, Worked } from "../maths/Tex";
 import { Ladder, RATES } from "../parts/controls";
-import { Figure, Finding, Readings, Value } from "../parts/Figure";
+import { Figure, Finding, list, Readings, Value } from "../parts/Figure";
 import { Plot } from "../parts/Plot";
 import { rate, useSubject } from "../subject";
 import { Ball } from "./Ball";
@@ -18,6 +18,8 @@ import { WeightPicker } from "./WeightPicker";
 
 /** Below this loss, a step is too small to see. */
 const SURE = 1e-3;
+/** Below this loss, σ − 1 has few true digits left. */
+const ROUNDING = 1e-12;
 
 function Term({ name, children }: { name: string; children: ComponentChildren }) {
   return (
@@ -71,7 +73,7 @@ function Arithmetic({ step }: { step: WeightStep }) {
         </Term>
         ×
         <Term name="\grad{w}">
-          <Value of={step.gradient} kind="gradient" />
+          <Value of={step.gradient} kind="gradient" digits={5} />
         </Term>
         =
         <Term name="\w^\text{new}">
@@ -82,25 +84,44 @@ function Arithmetic({ step }: { step: WeightStep }) {
   );
 }
 
-function Outcome({ step, setting, steps }: { step: WeightStep; setting: Setting; steps: number }) {
+interface OutcomeProps {
+  step: WeightStep;
+  setting: Setting;
+  steps: number;
+  onRelabel: (index: number) => void;
+}
+
+function Outcome({ step, setting: { classes, label }, steps, onRelabel }: OutcomeProps) {
   const { loss_before: before, loss_after: after } = step;
   if (!Number.isFinite(before)) return <Finding>The numbers have overflowed. Reset them.</Finding>;
-  const chance = percent(step.probabilities.data[setting.label] ?? 0, 1);
+  const chances = list(step.probabilities);
+  const others = chances.with(label, -1);
+  const rival = others.indexOf(Math.max(...others));
   return (
     <Finding>
-      {steps > 0 && `After ${steps} ${steps > 1 ? "steps" : "step"}, the`}
-      {steps === 0 && "The"} network gives “{setting.classes[setting.label]}” {chance}. This step
-      takes the loss from <Value of={before} id="loss-before" kind="loss" /> to{" "}
-      <Value of={after} id="loss-after" kind="loss" />; if every weight took its own, to{" "}
-      <Value of={step.loss_after_all} id="loss-after-all" kind="loss" />.
-      {after > before && " It overshoots: lower the rate."}
-      {before < SURE && " There is little left to learn: choose another label to see more."}
+      {steps ? `After ${steps} ${steps > 1 ? "steps" : "step"}, the` : "The"} network gives “
+      {classes[label]}” {percent(chances[label] ?? 0, 1)}. This step moves the weight by{" "}
+      <Value of={step.after - step.before} kind="weight" digits={3} />, and the loss from{" "}
+      <Value of={before} id="loss-before" kind="loss" /> to{" "}
+      <Value of={after} id="loss-after" kind="loss" />. If every weight took its own, the loss would
+      be <Value of={step.loss_after_all} id="loss-after-all" kind="loss" />.
+      {after > before * (1 + ROUNDING) && " The step overshoots: lower the rate."}
+      {before < SURE && (
+        <>
+          {" "}
+          {before < ROUNDING && "Slopes this small are blurred by the computer's rounding. "}A
+          sample that is read this surely has little to teach.{" "}
+          <button type="button" onClick={() => onRelabel(rival)}>
+            Pretend it is “{classes[rival]}”
+          </button>
+        </>
+      )}
     </Finding>
   );
 }
 
 export function Update({ digit }: Props) {
-  const { id, asking, identity, inputs, controls, notice } = useSubject(digit);
+  const { id, asking, identity, inputs, controls, relabel, notice } = useSubject(digit);
   const moves = useFresh<Move[]>([], identity);
   const chosen = useFresh<Place | null>(null, [id]);
   const place = chosen.value ?? moves.value.at(-1)?.place ?? null;
@@ -143,8 +164,8 @@ export function Update({ digit }: Props) {
                   axes={[tex`\w`, tex`\L \text{ along this weight, and its tangent}`]}
                   curves={[{ xs: step.weights.data, ys: step.losses.data, kind: "loss" }]}
                   marks={[
-                    { x: step.after, y: step.loss_after, hollow: true, name: "after" },
                     { x: step.before, y: step.loss_before, slope: step.gradient, name: "now" },
+                    { x: step.after, y: step.loss_after, hollow: true, name: "after the step" },
                   ]}
                 />
                 <WeightPicker step={step} place={chosen} />
@@ -171,7 +192,12 @@ export function Update({ digit }: Props) {
                   </button>
                 </div>
               </div>
-              <Outcome step={step} setting={setting} steps={moves.value.length} />
+              <Outcome
+                step={step}
+                setting={setting}
+                steps={moves.value.length}
+                onRelabel={(index) => relabel(setting, index)}
+              />
               <div class="explain-split">
                 {step.factors.length ? (
                   <ul class="explain-key">

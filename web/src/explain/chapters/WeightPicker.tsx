@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { Place, WeightStep } from "../../python/api";
+import { Select } from "../parts/controls";
 import { Tile } from "../parts/Figure";
 import { indexes } from "../parts/layout";
 import { Sheet } from "../parts/Sheet";
@@ -10,14 +11,20 @@ const ARRAYS: Record<string, string> = {
   scale: "scales",
   shift: "shifts",
 };
+const NEURON_AXES = ["From input", "To neuron"];
+const FILTER_AXES = ["Row", "Column", "Map", "Filter"];
 
 /** Any parameter of the network, chosen from a picture of its gradients or by its indexes. */
 export function WeightPicker({ step, place }: { step: WeightStep; place: Signal<Place | null> }) {
   const { array, gradients } = step;
+  const position = indexes(step.index, gradients.shape);
+  const sizes = gradients.shape.slice(-position.length);
+  const layers = [...new Set(Object.keys(step.arrays).map((name) => name.split(".")[0]))];
+  const names = step.arrays[array]?.startsWith("conv") ? FILTER_AXES : NEURON_AXES;
   return (
     <Tile
       symbol="\role{gradient}{\partial L / \partial w}"
-      name="choose a weight"
+      name="choose one"
       kind="gradient"
       shape={gradients.shape}
     >
@@ -29,41 +36,37 @@ export function WeightPicker({ step, place }: { step: WeightStep; place: Signal<
           place.value = { array, index };
         }}
       />
-      <select
-        aria-label="Parameters"
+      <Select
+        label="Parameters"
+        options={Object.entries(step.arrays).map(([name, layer]) => {
+          const [before, letter = ""] = name.split(".");
+          return [name, `Layer ${layers.indexOf(before) + 1} ${ARRAYS[letter]} (${layer})`];
+        })}
         value={array}
-        onChange={(event) => {
-          place.value = { array: event.currentTarget.value, index: null };
+        onChange={(array) => {
+          place.value = { array, index: null };
         }}
-      >
-        {Object.entries(step.arrays).map(([name, layer]) => (
-          <option key={name} value={name}>
-            {name} · {ARRAYS[name.split(".")[1] ?? ""]} of {layer}
-          </option>
-        ))}
-      </select>
+      />
       <div class="explain-indexes">
-        {indexes(step.index, gradients.shape).map((position, axis, all) => {
-          const sizes = gradients.shape.slice(-all.length);
-          return (
+        {position.map((index, axis) => (
+          <label key={axis} class="field">
+            {names.at(axis - position.length)}
             <input
-              key={axis}
               type="number"
-              aria-label={`Index ${axis + 1} of the weight`}
               min={0}
               max={(sizes[axis] ?? 1) - 1}
-              value={position}
+              value={index}
               onChange={({ currentTarget: input }) => {
                 if (!input.value || !input.reportValidity()) return;
-                const chosen = all.with(axis, input.valueAsNumber);
+                const chosen = position.with(axis, input.valueAsNumber);
                 place.value = {
                   array,
                   index: chosen.reduce((flat, i, k) => flat * (sizes[k] ?? 1) + i),
                 };
               }}
             />
-          );
-        })}
+          </label>
+        ))}
       </div>
     </Tile>
   );

@@ -1,17 +1,27 @@
 import type { ComponentChildren, VNode } from "preact";
 import { Tex } from "./Tex";
 
-const MARKS = /\$(?<maths>[^$]+)\$|\*(?<term>[^*]+)\*|\[(?<words>[^\]]+)\]\((?<to>#[^)]+)\)/g;
+const MARKS =
+  /\$(?<maths>[^$]+)\$(?<stop>[.,;:]?)|\*(?<term>[^*]+)\*|\[(?<words>[^\]]+)\]\((?<to>#[^)]+)\)/g;
 
 /** Text with `$TeX$`, `*new terms*` and `[links](#/…)`. Never give it what a user wrote. */
-export function rich(text: string): ComponentChildren[] {
+function rich(text: string): ComponentChildren[] {
   const parts: ComponentChildren[] = [];
   let from = 0;
   for (const { groups = {}, index, 0: whole } of text.matchAll(MARKS)) {
-    const { maths, term, words, to } = groups;
+    const { maths, stop, term, words, to } = groups;
     parts.push(
       text.slice(from, index),
-      maths ? <Tex>{maths}</Tex> : term ? <strong>{term}</strong> : <a href={to}>{words}</a>,
+      maths ? (
+        <span class="explain-unbroken">
+          <Tex>{maths}</Tex>
+          {stop}
+        </span>
+      ) : term ? (
+        <strong>{term}</strong>
+      ) : (
+        <a href={to}>{words}</a>
+      ),
     );
     from = index + whole.length;
   }

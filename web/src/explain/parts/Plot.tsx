@@ -16,6 +16,7 @@ interface Mark {
   /** Draws the tangent here. */
   slope?: number;
   hollow?: boolean;
+  /** Its name in the key under the graph. */
   name?: string;
 }
 
@@ -68,7 +69,6 @@ export function Plot({ label, axes, curves, marks = [], including = [], onPick }
     Array.from(xs, (x, i) => [left(x), top(ys[i] ?? Number.NaN)])
       .filter((point) => point.every((part) => Math.abs(part) < 1e9))
       .join(" ");
-  const leftmost = marks.findIndex(({ x }) => marks.every((other) => x <= other.x));
   const pick = (event: PointerEvent) => {
     if (!event.buttons) return;
     const box = (event.currentTarget as Element).getBoundingClientRect();
@@ -109,17 +109,25 @@ export function Plot({ label, axes, curves, marks = [], including = [], onPick }
         </svg>
         {marks
           .filter(({ x, y }) => Number.isFinite(x + y))
-          .map(({ x, y, hollow, name }, index) => (
+          .map(({ x, y, hollow }, index) => (
             <i
               key={index}
               class={hollow ? "explain-hollow" : undefined}
               style={{ left: `${left(x)}%`, top: `${top(y)}%` }}
-            >
-              {name && <span data-left={index === leftmost || undefined}>{name}</span>}
-            </i>
+            />
           ))}
       </div>
-      <Tex>{axes[0]}</Tex>
+      <p>
+        {marks.map(
+          ({ name, hollow }) =>
+            name && (
+              <span key={name}>
+                <i class={hollow ? "explain-hollow" : undefined} /> {name}
+              </span>
+            ),
+        )}
+        <Tex>{axes[0]}</Tex>
+      </p>
     </div>
   );
 }

@@ -33,6 +33,29 @@ export function Choice<T>({ label, options, chosen }: ChoiceProps<T>) {
   );
 }
 
+interface SelectProps {
+  label: string;
+  options: readonly (readonly [value: string, name: string])[];
+  value?: string;
+  onChange: (value: string) => void;
+}
+
+export function Select({ label, options, value, onChange }: SelectProps) {
+  return (
+    <select
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    >
+      {options.map(([id, name]) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 interface RangeProps {
   label: string;
   value: number;

@@ -5,7 +5,7 @@ import { extent, type Tensor } from "../../python/tensor";
 import { Icon } from "../../ui/Icon";
 import { BENDS } from "../chapters/Activation";
 import { type Role, Tex, tex } from "../maths/Tex";
-import { Ladder, RATES } from "../parts/controls";
+import { Ladder, RATES, Select } from "../parts/controls";
 import { list, Tile, Value } from "../parts/Figure";
 import { indexes } from "../parts/layout";
 import { Grid } from "../parts/Sheet";
@@ -176,17 +176,12 @@ export function Board({ ledger, walk }: { ledger: Ledger; walk: Walk }) {
         <b class={now === "loss" ? "explain-now" : undefined}>
           <Tex>{tex`\L =`}</Tex> <Value of={ledger.loss} id="loss" kind="loss" />
         </b>
-        <select
-          aria-label="Activation"
+        <Select
+          label="Activation"
+          options={BENDS}
           value={net.activation}
-          onChange={(event) => changeNet({ activation: event.currentTarget.value })}
-        >
-          {BENDS.map(([id, name]) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </select>
+          onChange={(activation) => changeNet({ activation })}
+        />
         <Ladder label="Rate" rungs={RATES} chosen={rate} />
         <button type="button" onClick={() => changeNet({ arrays: ledger.after })}>
           <Icon name="step" /> Apply the update
