@@ -10,7 +10,8 @@ pynn is built on the work of others.
 
 MNIST is by Yann LeCun, Corinna Cortes and Christopher J. C. Burges.
 Pyodide (MPL-2.0, source at https://github.com/pyodide/pyodide) brings CPython (PSF licence) to the
-browser, and PyScript (Apache-2.0) starts it. NumPy (BSD-3-Clause) does the arithmetic.
+browser, and PyScript (Apache-2.0; changed here to start without storage) starts it.
+NumPy (BSD-3-Clause) does the arithmetic.
 The licences of pynn, of NumPy, of the maths font and of the JavaScript packages follow.
 """
 

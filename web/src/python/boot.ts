@@ -5,6 +5,7 @@
 
 import type * as Pyodide from "pyodide";
 import { fetchAssets } from "./fetching";
+import { isStorageRefusal } from "./refusal";
 import type { Message, Report, Request } from "./wire";
 
 type Handler = (name: string, text: string, buffers: Uint8Array[]) => Message;
@@ -20,7 +21,7 @@ function giveUp(error: unknown): void {
 }
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
-  giveUp(event.reason);
+  if (!isStorageRefusal(event)) giveUp(event.reason);
 });
 
 let answering = 0;

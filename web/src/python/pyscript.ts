@@ -1,6 +1,7 @@
 // Starting a PyScript worker from this site's own files, with no special headers.
 
 import { fetchAssets } from "./fetching";
+import { isStorageRefusal } from "./refusal";
 
 interface PyScript {
   PyWorker(script: string, options: object): Promise<unknown>;
@@ -14,11 +15,10 @@ const url = (path: string) => new URL(path, document.baseURI).href;
 const waiting: Array<(worker: Worker) => void> = [];
 let loading: Promise<PyScript> | undefined;
 
-// PyScript opens a cache of its own, which pynn does not use, and lets a refusal go uncaught.
-addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof DOMException && event.reason.name === "SecurityError")
-    event.preventDefault();
-});
+addEventListener(
+  "unhandledrejection",
+  (event) => isStorageRefusal(event) && event.preventDefault(),
+);
 
 async function load(): Promise<PyScript> {
   // A browser never retries an import that failed, so first make sure that these will not.
