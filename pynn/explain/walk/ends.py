@@ -44,7 +44,7 @@ def cross_entropy(record: Record) -> Passes:
         "Cross-entropy",
         r"The loss $\L$ is small when the true class $t$ has a probability near 1. It is worked "
         "out straight from the logits, where $m$ is again the largest.",
-        [r"\L = -\ln \p_t", r"\L = \ln \big(\sum_k e^{\X_k - m}\big) - (\X_t - m)"],
+        [r"\L = -\ln \p_t", r"\L = \ln \bigl(\sum_k e^{\X_k - m}\bigr) - (\X_t - m)"],
         [X, T],
         L,
         lambda _: rf"\ln(1 + {others}) - ({shifted(t)})",

@@ -82,7 +82,7 @@ function Fused({ view, lift }: { view: LossView; lift: Signal<number> }) {
       <div class="stack">
         {prose`The logarithm undoes the exponential on top of the fraction, so softmax and loss fuse
         into one formula. It takes the logits, never the probabilities.`}
-        <Formulas of={[tex`\L = \ln \big(\sum_k e^{\X_k}\big) - \X_t`]} />
+        <Formulas of={[tex`\L = \ln \bigl(\sum_k e^{\X_k}\bigr) - \X_t`]} />
         <Numbers>{tex`\L = \ln(${total}) - ${target} = ${num(now.loss, "loss")}`}</Numbers>
         <Source excerpts={view.source} />
       </div>
