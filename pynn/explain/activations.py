@@ -74,16 +74,13 @@ class Collapse:
 def collapse(net: Network, digit: Pixels, bent: bool) -> Collapse:
     """The MLP, with or without its activation, beside the one layer that is its layers' product."""
     first, last = net.layers[0], net.layers[-1]
-    merged = Dense(1, 1, init=zeros)
-    merged.params = {
-        "W": matmul(first.params["W"], last.params["W"]),
-        "b": last.forward(first.params["b"][None])[0][0],
-    }
+    W, (b, _) = matmul(first.params["W"], last.params["W"]), last.forward(first.params["b"][None])
+    merged = Dense.of(W, b[0])
     stack = net if bent else Network(first, last)
     stacked, single = stack(digit[None])[0], Network(merged)(digit[None])[0]
     shapes = [layer.params["W"].shape for layer in (first, last, merged)]
     gap = float(np.abs(stacked - single).max())
-    return Collapse(shapes, pictures(merged.params["W"]), stacked, single, gap)
+    return Collapse(shapes, pictures(W), stacked, single, gap)
 
 
 DEPTH, WIDTH = 8, 48

@@ -7,7 +7,6 @@ import numpy as np
 from pynn.backprop import Record, backpropagate
 from pynn.explain.case import slopes
 from pynn.gradcheck import slope
-from pynn.initial import zeros
 from pynn.layers import Dense, Sigmoid
 from pynn.linalg import Array, Pixels
 from pynn.losses import squared_error
@@ -56,12 +55,12 @@ def band_inputs(digit: Pixels) -> Array:
 
 def chain(digit: Pixels, weights: list[float], which: int, target: int, rate: float) -> ChainView:
     x, w = band_inputs(digit)[None], np.array(weights, np.float64)
-    dense, squash = Dense(len(w), 1, init=zeros), Sigmoid()
+    squash = Sigmoid()
     # With one output, "class 0" asks it for 1, and no class at all asks it for 0.
     labels = np.zeros(target, int)
 
     def run(w: Array) -> Record:
-        dense.params = {"W": w[:, None], "b": np.zeros(1)}
+        dense = Dense.of(w[:, None], np.zeros(1))
         return backpropagate(Network(dense, squash), x, labels, squared_error)
 
     def values(record: Record) -> Array:
@@ -70,7 +69,8 @@ def chain(digit: Pixels, weights: list[float], which: int, target: int, rate: fl
     only = np.arange(len(w)) == which
     record = run(w)
     y, s, E = values(record)
-    dy_dw = dense.forward(x)[1](np.ones((1, 1)))[1]["W"][which].item()
+    _, backward = record.layers[0].layer.forward(x)
+    dy_dw = backward(np.ones((1, 1)))[1]["W"][which].item()
     dy, ds, dE = values(run(w + NUDGE * only)) - values(record)
 
     ws = np.array([-1, 1]) * max(4, abs(w[which]))

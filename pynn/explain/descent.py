@@ -8,7 +8,6 @@ import numpy as np
 from pynn.backprop import Record, backpropagate
 from pynn.data import mnist
 from pynn.explain.neurons import most_active, sample_activations
-from pynn.initial import zeros
 from pynn.layers import Dense
 from pynn.linalg import Array, Pixels
 from pynn.losses import cross_entropy
@@ -39,8 +38,8 @@ class Valley:
         rest[:, label] -= pair @ trained
         self.inputs = np.hstack([pair, rest])
         classes = rest.shape[1]
-        self.layer = Dense(2 + classes, classes, init=zeros)
-        self.layer.params["W"][2:] = np.eye(classes)
+        through = np.eye(2 + classes, classes, -2, np.float32)
+        self.layer = Dense.of(through, np.zeros(classes, np.float32))
         reach = 22 / max(float(pair.max(axis=0).mean()), 0.1)
         self.low, self.high = trained - reach, trained + reach
 

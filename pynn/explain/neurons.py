@@ -70,11 +70,8 @@ def neuron(net: Network, digit: Pixels, j: int | None, bias: float | None) -> Ne
     w = params["W"][:, [j]].astype(np.float64)
     b = np.array([params["b"][j] if bias is None else bias], np.float64)
 
-    alone = Dense(1, 1, init=lambda *_: 0)
-    alone.params = {"W": w, "b": b}
-    y, _ = alone.forward(x)
-    alone.params = {"W": np.vstack([w, b]), "b": np.zeros(1)}
-    with_constant, _ = alone.forward(np.hstack([x, [[1]]]))
+    y, _ = Dense.of(w, b).forward(x)
+    with_constant, _ = Dense.of(np.vstack([w, b]), np.zeros(1)).forward(np.hstack([x, [[1]]]))
     return NeuronView(
         j,
         len(params["b"]),

@@ -127,5 +127,5 @@ class OwnNetwork:
     def as_network(self) -> Network:
         """The same weights in pynn's own layers."""
         W1, b1, W2, b2 = (w.astype(np.float32) for w in self.params)
-        layers = reference.dense(W1, b1.ravel()), ReLU(), reference.dense(W2, b2.ravel())
+        layers = Dense.of(W1, b1.ravel()), ReLU(), Dense.of(W2, b2.ravel())
         return Network(*layers, input_shape=self.data.shape, classes=self.data.classes)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pynn import initial, losses, optim
+from pynn import losses, optim
 from pynn.layers import Dense, ReLU
 from pynn.linalg import Array
 
@@ -13,19 +13,12 @@ Parts: TypeAlias = Mapping[str, Callable[..., Any]]
 """The functions that a network is made of, by their names in the exercises."""
 
 
-def dense(W: Array, b: Array) -> Dense:
-    """A layer with these very arrays."""
-    layer = Dense(1, 1, init=initial.zeros)
-    layer.params = {"W": W, "b": b}
-    return layer
-
-
 def dense_forward(x: Array, W: Array, b: Array) -> Array:
-    return dense(W, b).forward(x)[0]
+    return Dense.of(W, b).forward(x)[0]
 
 
 def dense_backward(x: Array, W: Array, G: Array) -> tuple[Any, Array, Array]:
-    _, backward = dense(W, np.zeros_like(W[0])).forward(x)
+    _, backward = Dense.of(W, np.zeros_like(W[0])).forward(x)
     dx, grads = backward(G)
     return dx, grads["W"], grads["b"]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pynn.errors import PynnError
 from pynn.gamma import Gamma, dot
-from pynn.initial import Init, Rng, first_weights, he
+from pynn.initial import Init, Rng, first_weights, he, zeros
 from pynn.layers.base import INFERENCE, Backward, Layer, Mode, Params
 from pynn.linalg import Array, add, column_sums
 
@@ -26,6 +26,13 @@ class Dense(Layer):
         W = first_weights((inputs, neurons), init(inputs, neurons), rng)
         super().__init__(W=W, b=np.zeros(neurons, np.float32))
         self.gamma = gamma
+
+    @classmethod
+    def of(cls, W: Array, b: Array) -> "Dense":
+        """A layer with these very arrays."""
+        layer = cls(1, 1, init=zeros)
+        layer.params = {"W": W, "b": b}
+        return layer
 
     def forward(self, x: Array, mode: Mode = INFERENCE) -> tuple[Array, Backward]:
         W, b = self.params["W"], self.params["b"]

@@ -368,7 +368,7 @@ def test_a_cell_runs_only_if_it_is_needed():
 def test_the_reference_loop_is_pynn_s_own_training():
     a = spec_of("training_loop").trials[0].cases[0].args
     params, x, labels = (a.W1, a.b1, a.W2, a.b2), a.x[0], a.labels[0]
-    net = pynn.Network(reference.dense(a.W1, a.b1), pynn.ReLU(), reference.dense(a.W2, a.b2))
+    net = pynn.Network(pynn.Dense.of(a.W1, a.b1), pynn.ReLU(), pynn.Dense.of(a.W2, a.b2))
     step = next(pynn.train(net, pynn.Dataset(x, labels), optimizer=pynn.SGD(a.lr)))
     loss, stepped = next(reference.training_loop(params, [(x, labels)], a.lr))
     assert loss == pytest.approx(step.loss)
