@@ -68,4 +68,5 @@ def test_draw_train_and_explain(firefox):
             for name in ("gradient", "gradient-numeric")
         )
         assert analytic == pytest.approx(numeric, rel=1e-2, abs=1e-7)
-    assert [error for error in errors if "Storage access is restricted" not in error] == []
+    refusals = ("Storage access is restricted", "IDBFactory.open")  # Firefox logs these regardless
+    assert [error for error in errors if not any(text in error for text in refusals)] == []

@@ -7,7 +7,8 @@ PLUG_INS = ("codemirror-", "deprecations", "donkey", "error", "py-editor", "py-g
 """What PyScript fetches on every page. It asks for the rest only for its own widgets."""
 
 PATCHES = {
-    b"await l.sync(),": b"",  # for a cache of packages
+    b"await l.sync(),": b"",  # opening a cache of packages
+    b"await l.close(),": b"",  # and closing it
     b'new BroadcastChannel("dc78209b-186c-4f83-80e9-406becb7d9f3")': b"{}",  # to its service worker
 }
 """Two things that pynn does not use and no setting skips. Where a browser blocks storage they fail,
