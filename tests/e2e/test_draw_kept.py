@@ -120,10 +120,10 @@ def test_what_format_1_stored_opens_and_newer_or_damaged_records_are_named(regul
         " new BroadcastChannel(`pynn-draw-${name}`).postMessage(null)"
     )
     expect(labels(page)).to_have_text(["7"])
-    expect(page.get_by_role("alert")).to_contain_text("newer pynn, and so not shown: 1")
-    expect(page.get_by_role("alert")).to_contain_text("Damaged, and so not shown: 1")
+    newer, damaged = "1 kept drawing is from a newer pynn", "1 kept drawing is damaged"
+    expect(page.get_by_role("alert")).to_contain_text([newer, damaged])
     page.get_by_role("button", name="Remove damaged").click()
-    expect(page.get_by_role("alert")).not_to_contain_text("Damaged")
+    expect(page.get_by_role("alert")).to_contain_text(newer)
     page.get_by_label("Model", exact=True).select_option(label="tiny")
     expect(page.locator(".why-title b")).to_have_text(["input", "pool", "dense"])
 

@@ -1,8 +1,9 @@
 import "./data.css";
-import { useEffect, useState } from "preact/hooks";
+import { reveal } from "../ui/focus";
+import { useEffect } from "preact/hooks";
 import { Alert, messageOf } from "../ui/Alert";
-import { FileButton } from "../ui/files";
-import { number } from "../ui/format";
+import { FileButton, useDrop } from "../ui/files";
+import { fileSize } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Choices, Question } from "./Choices";
 import { checksumOf, dataTitle } from "./names";
@@ -22,11 +23,11 @@ interface Props {
   models?: () => OfferedModel[];
 }
 
-const size = (bytes: number) =>
-  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(bytes / 1e6)} MB`;
-
 export function OwnData({ current, onUse, onTrain, models }: Props) {
-  const [dragging, setDragging] = useState(false);
+  const dragging = useDrop((files) => {
+    reveal("data-title");
+    open(dropped(files));
+  });
   useEffect(() => void refreshKept(), []);
 
   async function open(upload: Parameters<typeof load>[0], given: Answers | string = current) {
@@ -50,23 +51,12 @@ export function OwnData({ current, onUse, onTrain, models }: Props) {
     <section
       class={`stack data-panel ${dragging ? "dragging" : ""}`}
       aria-labelledby="data-title"
-      onDragOver={(event) => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
-        event.preventDefault();
-        setDragging(true);
-      }}
-      onDragLeave={() => setDragging(false)}
-      onDrop={(event) => {
-        event.preventDefault();
-        setDragging(false);
-        if (event.dataTransfer?.files.length) open(dropped(event.dataTransfer));
-      }}
     >
       <div class="row spread">
         <div class="data-heading">
           <h2 id="data-title">Your own data</h2>
           <p class="note">
-            Drop CSV, IDX or NumPy files here, or images with a folder for each class; zipped or
+            Choose or drop CSV, IDX or NumPy files, or images with a folder for each class; zipped or
             not. Nothing leaves this browser.
           </p>
         </div>
@@ -97,7 +87,7 @@ export function OwnData({ current, onUse, onTrain, models }: Props) {
                 onClick={() => open(() => findUpload(name), name)}
               >
                 <span>{dataTitle(name)}</span>
-                <small>{size(bytes)}</small>
+                <small>{fileSize(bytes)}</small>
               </button>
               <button
                 type="button"

@@ -1,10 +1,11 @@
 // A data set before it is used: its samples, its classes and its split.
 
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
+import { Bitmap } from "../ui/Bitmap";
+import { Scroller } from "../ui/Scroller";
 import type { DataClass, DataPreview } from "../python/api";
 import { rows, type Tensor } from "../python/tensor";
-import { count, shape } from "../ui/format";
+import { count, several, shape } from "../ui/format";
 
 const MOST_CLASSES = 200;
 
@@ -12,8 +13,6 @@ const totals = ({ classes }: DataPreview) => ({
   train: classes.reduce((sum, each) => sum + each.train, 0),
   test: classes.reduce((sum, each) => sum + each.test, 0),
 });
-
-const several = (n: number, one: string, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
 
 export function summary(preview: DataPreview): string {
   const { train, test } = totals(preview);
@@ -32,22 +31,11 @@ export function summary(preview: DataPreview): string {
 /** RGBA pixels as they are, whatever the theme: black is 0 to the network. */
 export function Sample({ pixels }: { pixels: Tensor }) {
   const [height = 1, width = 1] = pixels.shape;
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => {
-    const image = new ImageData(new Uint8ClampedArray(pixels.data), width, height);
-    canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
-  }, [pixels, width, height]);
-  return <canvas class="data-sample" ref={canvas} width={width} height={height} />;
-}
-
-/** A box that scrolls by itself, and by keyboard. */
-function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling box must take the focus
-    <section class="data-scroller" aria-label={label} tabIndex={0}>
-      {children}
-    </section>
+  const image = useMemo(
+    () => new ImageData(new Uint8ClampedArray(pixels.data), width, height),
+    [pixels.data, width, height],
   );
+  return <Bitmap class="data-sample" image={image} />;
 }
 
 function Classes({ classes }: { classes: DataClass[] }) {

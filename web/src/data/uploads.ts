@@ -95,9 +95,11 @@ export async function findUpload(name: string): Promise<Upload> {
   const names = (text: string) => filesOf(text).toSorted().join(", ");
   const namesake = kept.peek().find((entry) => names(entry.name) === names(name));
   const key = checksumOf(name) || checksumOf(namesake?.name ?? "");
-  const own = recent.get(key)?.upload;
-  if (own) return own;
   const stored = await contents.get(key).catch(() => undefined);
+  const whole = stored?.content instanceof Blob && Array.isArray(stored.files);
+  // The stored copy comes first: the file that was picked may have been changed or moved since.
+  const found = whole && stored.format === FORMAT ? stored : recent.get(key)?.upload;
+  if (found) return found;
   const title = dataTitle(name);
   if (!stored) {
     const lack = namesake ? "has only another version of" : "does not have";
@@ -108,8 +110,5 @@ export async function findUpload(name: string): Promise<Upload> {
   }
   if (stored.format > FORMAT)
     throw new Error(`${title} was kept by a newer pynn. Reload the page.`);
-  if (!(stored.content instanceof Blob && Array.isArray(stored.files))) {
-    throw new Error(`This browser's copy of ${title} is damaged. Load the file again.`);
-  }
-  return stored;
+  throw new Error(`This browser's copy of ${title} is damaged. Load the file again.`);
 }

@@ -33,14 +33,23 @@ function remark({ reading, subject, busy }: Props): string {
   return reader.state.value === "ready" ? "Reading…" : "It will be read once Python is ready.";
 }
 
-/** Tells a screen reader the result, but only once the pen is up and the text has changed. */
+/** The reading in words. A screen reader would pass over a `?`, and run digits together. */
+function spoken({ reading, subject, busy }: Props): string {
+  if (!reading) return "";
+  const { text, digits } = reading;
+  if (text === "?") return "No clear digit.";
+  const words = [...text].map((c) => ({ "?": "unclear", "\n": "new line" })[c] ?? c).join(" ");
+  if (digits.length > 1) return `Read as ${words}.`;
+  return `${text && `Read as ${text}. `}${remark({ reading, subject, busy })}`;
+}
+
+/** Tells a screen reader the result once the pen is up, but not each time a model has learnt more. */
 function Announcement(props: Props) {
-  const { current: said } = useRef({ text: "", words: "" });
+  const { current: said } = useRef({ about: "", words: "" });
   const { reading, busy } = props;
-  const text = reading ? `Read as ${[...reading.text].join(" ") || "nothing"}.` : "";
-  if (!busy && !penDown.value && text !== said.text) {
-    said.text = text;
-    said.words = reading && reading.digits.length < 2 ? `${text} ${remark(props)}` : text;
+  const about = reading ? `${reading.text} ${reading.model.id} ${reading.skip}` : "";
+  if (!busy && !penDown.value && about !== said.about) {
+    Object.assign(said, { about, words: spoken(props) });
   }
   return (
     <p class="visually-hidden" role="status">

@@ -1,7 +1,8 @@
 import "./surface.css";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { Alert } from "../ui/Alert";
-import { FileButton } from "../ui/files";
+import { Bitmap } from "../ui/Bitmap";
+import { FileButton, useDrop } from "../ui/files";
 import { PAD, undo } from "../ui/ink";
 import { Pad } from "../ui/Pad";
 import { closePhoto, opening, openPhoto, photo, photoError } from "./photo";
@@ -11,41 +12,19 @@ import { pickDigit, type Reading } from "./reading";
 /** With more digits than this, only the selected one's box has room for a label. */
 const MOST_LABELS = 24;
 
-/** Handles Ctrl+Z, and images dropped or pasted anywhere. True while one is held over the page. */
-function usePageEvents(): boolean {
-  const [hovering, setHovering] = useState(false);
+/** Handles Ctrl+Z, and an image pasted anywhere. */
+function useShortcuts(): void {
   useEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
-    const take = (event: Event, data: DataTransfer | null) => {
-      setHovering(false);
-      if (!data?.files.length) return;
-      event.preventDefault();
-      openPhoto([...data.files]);
-    };
-    const hover = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setHovering(true);
-    };
     const press = ({ ctrlKey, metaKey, shiftKey, key }: KeyboardEvent) => {
-      if ((ctrlKey || metaKey) && !shiftKey && key === "z") undo();
+      if ((ctrlKey || metaKey) && !shiftKey && key.toLowerCase() === "z") undo();
     };
+    const paste = (event: ClipboardEvent) => openPhoto([...(event.clipboardData?.files ?? [])]);
     addEventListener("keydown", press, { signal });
-    addEventListener("dragover", hover, { signal });
-    addEventListener("dragleave", (event) => event.relatedTarget || setHovering(false), { signal });
-    addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
-    addEventListener("paste", (event) => take(event, event.clipboardData), { signal });
+    addEventListener("paste", paste, { signal });
     return () => controller.abort();
   }, []);
-  return hovering;
-}
-
-function Backdrop({ image, name }: { image: ImageData; name: string }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => canvas.current?.getContext("2d")?.putImageData(image, 0, 0), [image]);
-  const { width, height } = image;
-  return <canvas ref={canvas} width={width} height={height} role="img" aria-label={name} />;
 }
 
 interface Props {
@@ -92,7 +71,8 @@ function Boxes({ reading, selected }: Props & { reading: Reading }) {
 
 /** The pad, and the ways to put an image on it. */
 export function Surface({ reading, selected }: Props) {
-  const hovering = usePageEvents();
+  useShortcuts();
+  const hovering = useDrop(({ files }) => openPhoto([...files]));
   const shown = photo.value;
   const { width, height } = shown?.image ?? PAD;
   const wide = width / height / (PAD.width / PAD.height);
@@ -123,7 +103,7 @@ export function Surface({ reading, selected }: Props) {
           class={shown ? "draw-sheet photo" : "draw-sheet"}
           style={{ width: `${100 * Math.min(1, wide)}%`, height: `${100 / Math.max(1, wide)}%` }}
         >
-          {shown && <Backdrop image={shown.image} name={shown.name} />}
+          {shown && <Bitmap image={shown.image} label={shown.name} />}
           {reading && <Boxes reading={reading} selected={selected} />}
         </div>
         {(hovering || opening.value) && (

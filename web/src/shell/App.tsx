@@ -1,4 +1,5 @@
 import "./shell.css";
+import { catchFocus } from "../ui/focus";
 import type { ComponentType } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { Draw } from "../draw/Draw";
@@ -46,6 +47,7 @@ export function App() {
   useEffect(() => {
     document.title = `${VIEWS.get(view)?.title ?? "Not found"} · pynn`;
     scrollTo(0, 0);
+    if (places.size > 1) catchFocus(main.current); // a link in the view before has gone with it
   }, [view]);
   return (
     <>

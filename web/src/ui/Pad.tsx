@@ -126,7 +126,7 @@ export function Pad({ children, hint = "Draw a digit here", tools, onClear }: Pr
         <div class="pad-overlay">{children}</div>
       </div>
       <div class="row">
-        <button type="button" disabled={!earlier.value.length} onClick={undo}>
+        <button type="button" aria-disabled={!earlier.value.length} onClick={undo}>
           <Icon name="undo" /> Undo
         </button>
         <button type="button" data-testid="clear" onClick={clear}>

@@ -1,6 +1,7 @@
 import "./picture.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { extent, type Tensor } from "../python/tensor";
+import { ARROWS } from "./focus";
 import { number } from "./format";
 import { painter, type Scale } from "./scale";
 import { dark } from "./theme";
@@ -31,12 +32,6 @@ interface Props {
   class?: string;
 }
 
-const MOVES: Record<string, [number, number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
 const within = (value: number, length: number) => Math.max(0, Math.min(length - 1, value));
 
 /** Numbers as pixels, as wide as its container. Hover, tap or arrow to a pixel for its number. */
@@ -69,7 +64,7 @@ export function Picture(props: Props) {
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const from = pointed ?? selected ?? { row: rows >> 1, column: columns >> 1 };
-    const move = MOVES[event.key];
+    const move = ARROWS[event.key];
     if (move) {
       point({
         row: within(from.row + move[0], rows),

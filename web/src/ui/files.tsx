@@ -1,6 +1,8 @@
 // Files to and from the user's own computer.
 
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { count } from "./format";
 import { Icon, type IconName } from "./Icon";
 
 export function download(name: string, content: BlobPart, type = "application/octet-stream"): void {
@@ -12,6 +14,37 @@ export function download(name: string, content: BlobPart, type = "application/oc
 }
 
 export const bytesOf = async (file: Blob) => new Uint8Array(await file.arrayBuffer());
+
+/** A file's bytes, unless there are more than `limit` of them. */
+export async function contentOf(file: File, limit: number) {
+  if (file.size <= limit) return bytesOf(file);
+  throw new Error(`${file.name} is too large: the limit here is ${count(limit / 1e6)} MB.`);
+}
+
+/**
+ * Takes files dropped anywhere on the page, which the browser would otherwise open in its place.
+ * True while some are held over it.
+ */
+export function useDrop(onDrop: (data: DataTransfer) => void): boolean {
+  const [hovering, setHovering] = useState(false);
+  const latest = useRef(onDrop);
+  latest.current = onDrop;
+  useEffect(() => {
+    const controller = new AbortController();
+    const listener = (event: DragEvent) => {
+      const { type, dataTransfer, relatedTarget } = event;
+      if (!dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setHovering(type === "dragover" || (type === "dragleave" && relatedTarget !== null));
+      if (type === "drop" && dataTransfer.files.length) latest.current(dataTransfer);
+    };
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      addEventListener(type, listener, { signal: controller.signal });
+    }
+    return () => controller.abort();
+  }, []);
+  return hovering;
+}
 
 interface Props {
   children: ComponentChildren;

@@ -22,6 +22,13 @@ export const percent = (share: number, decimals = 0) => `${fixed(share * 100, de
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 export const count = (value: number) => grouped.format(value);
 
+/** “1 run”, “1,200 runs”. */
+export const several = (n: number, one: string, many = `${one}s`) =>
+  `${count(n)} ${n === 1 ? one : many}`;
+
+export const fileSize = (bytes: number) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(bytes / 1e6)} MB`;
+
 export function duration(seconds: number): string {
   if (seconds < 59.5) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
   const whole = Math.round(seconds);

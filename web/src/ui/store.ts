@@ -37,3 +37,32 @@ export function openStore<T>(name: string) {
     delete: (...keys: string[]) => attempt((s) => idb.delMany(keys, s)),
   };
 }
+
+/** The records that could not be read: how many a later release wrote, and the keys of the rest. */
+export interface Unread {
+  newer: number;
+  damaged: string[];
+}
+
+/** Sorts stored records by whether they are in this `format`, and whole. */
+export function sift<T extends { format: number; id: string }>(
+  entries: [key: string, record: T][],
+  format: number,
+  isWhole: (record: T) => boolean,
+): { sound: T[]; unread: Unread } {
+  const sound: T[] = [];
+  const unread: Unread = { newer: 0, damaged: [] };
+  for (const [key, record] of entries) {
+    if (record?.format > format) unread.newer++;
+    else if (record?.format === format && record.id === key && isWhole(record)) sound.push(record);
+    else unread.damaged.push(key);
+  }
+  return { sound, unread };
+}
+
+/** Has the browser ask before the tab is closed, whenever `unsaved` holds work the store refused. */
+export function guardUnsaved(unsaved: { size: number }): void {
+  addEventListener("beforeunload", (event) => {
+    if (unsaved.size) event.preventDefault();
+  });
+}

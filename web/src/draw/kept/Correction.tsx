@@ -3,22 +3,18 @@ import { useEffect, useState } from "preact/hooks";
 import { Alert } from "../../ui/Alert";
 import { earlier } from "../../ui/ink";
 import type { Subject } from "../reading";
-import { several, useAction } from "./common";
+import { useAction } from "../../ui/useAction";
+import { reveal } from "../../ui/focus";
+import { several } from "../../ui/format";
 import { drawings, keep } from "./drawings";
-
-function showTuning(): void {
-  const panel = document.getElementById("kept-models");
-  panel?.scrollIntoView({ block: "center" });
-  panel?.focus({ preventScroll: true });
-}
 
 /** "That was a 7": keeps the digit, with the label that it should have. */
 export function Correction({ subject }: { subject?: Subject }) {
   const [stated, setStated] = useState<number | null>(null);
-  const { news, error, act } = useAction();
+  const { news, error, attempt } = useAction();
   useEffect(() => {
     setStated(null);
-    act(async () => {});
+    attempt(async () => {});
   }, [earlier.value, subject?.index]);
   const label = stated ?? Math.min(subject?.best ?? 7, 9);
   const kept = drawings.items.value.length;
@@ -40,7 +36,7 @@ export function Correction({ subject }: { subject?: Subject }) {
         <button
           type="button"
           disabled={!subject}
-          onClick={() => subject && act(() => keep(subject, label))}
+          onClick={() => subject && attempt(() => keep(subject, label))}
         >
           Keep it
         </button>
@@ -48,7 +44,7 @@ export function Correction({ subject }: { subject?: Subject }) {
       <p class="note kept-news">
         <span role="status">{news}</span>{" "}
         {kept ? (
-          <button type="button" onClick={showTuning}>
+          <button type="button" onClick={() => reveal("kept-models")}>
             Fine-tune on {several(kept, "drawing")}
           </button>
         ) : (

@@ -4,7 +4,8 @@ import { FileButton } from "../../ui/files";
 import { count } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Picture } from "../../ui/Picture";
-import { Trouble, Undo, useAction } from "./common";
+import { useAction } from "../../ui/useAction";
+import { ShelfNotes } from "./ShelfNotes";
 import { drawings, exportDrawings, importDrawings } from "./drawings";
 
 const AT_ONCE = 60;
@@ -18,7 +19,7 @@ function Thumbnail({ pixels }: { pixels: Uint8Array }) {
 export function Gallery() {
   const all = drawings.items.value;
   const [shown, setShown] = useState(AT_ONCE);
-  const { news, error, act } = useAction();
+  const { news, error, attempt } = useAction();
   return (
     <section class="card kept-drawings" aria-labelledby="kept-drawings">
       <header class="row">
@@ -39,7 +40,7 @@ export function Gallery() {
                   type="button"
                   class="quiet"
                   aria-label={`Delete this ${drawing.label}`}
-                  onClick={() => act(() => drawings.remove([drawing]))}
+                  onClick={() => attempt(() => drawings.remove([drawing]))}
                 >
                   <Icon name="close" />
                 </button>
@@ -57,19 +58,19 @@ export function Gallery() {
             Show more
           </button>
         )}
-        <button type="button" disabled={!all.length} onClick={() => act(exportDrawings)}>
+        <button type="button" disabled={!all.length} onClick={() => attempt(exportDrawings)}>
           <Icon name="download" /> Export
         </button>
         <FileButton
           input={{ accept: ".npz" }}
-          onFiles={([file]) => file && act(() => importDrawings(file))}
+          onFiles={([file]) => file && attempt(() => importDrawings(file))}
         >
           Import
         </FileButton>
         <button
           type="button"
           disabled={!all.length}
-          onClick={() => act(() => drawings.remove(all))}
+          onClick={() => attempt(() => drawings.remove(all))}
         >
           <Icon name="trash" /> Delete all
         </button>
@@ -77,9 +78,8 @@ export function Gallery() {
       <p class={news ? "note" : "visually-hidden"} role="status">
         {news}
       </p>
-      <Undo shelf={drawings} noun="drawing" />
       <Alert>{error}</Alert>
-      <Trouble shelf={drawings} />
+      <ShelfNotes shelf={drawings} />
     </section>
   );
 }

@@ -5,7 +5,8 @@ import { count, percent } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { chosenId, chosenModel } from "../model";
 import { Waiting } from "../why/Waiting";
-import { Trouble, Undo, useAction } from "./common";
+import { useAction } from "../../ui/useAction";
+import { ShelfNotes } from "./ShelfNotes";
 import { drawings } from "./drawings";
 import { fineTune, keptModels, lastTuned, loadModel, tuning, tuningError } from "./models";
 
@@ -87,16 +88,16 @@ function List() {
 
 /** Fine-tuning, and the models that it has made or the user has loaded. */
 export function Tuning() {
-  const { news, error, act } = useAction();
+  const { news, error, attempt } = useAction();
   const running = tuning.value;
   const toggle = () => {
     if (running) tuning.value = null;
-    else act(() => fineTune(chosenModel.value));
+    else attempt(() => fineTune(chosenModel.value));
   };
   return (
     <section class="card kept-models" aria-labelledby="kept-models">
       <header class="row">
-        <h2 id="kept-models" tabIndex={-1}>
+        <h2 id="kept-models">
           Your models
         </h2>
       </header>
@@ -115,7 +116,7 @@ export function Tuning() {
         </button>
         <FileButton
           input={{ accept: ".npz", "data-testid": "model-input" }}
-          onFiles={([file]) => file && act(() => loadModel(file))}
+          onFiles={([file]) => file && attempt(() => loadModel(file))}
         >
           Load a model
         </FileButton>
@@ -125,9 +126,8 @@ export function Tuning() {
         {news ? <p class="note">{news}</p> : !running && <Scores />}
       </div>
       <List />
-      <Undo shelf={keptModels} noun="model" />
       <Alert>{error || tuningError.value}</Alert>
-      <Trouble shelf={keptModels} />
+      <ShelfNotes shelf={keptModels} />
     </section>
   );
 }

@@ -2,11 +2,10 @@
 
 import type { KeptDrawing } from "../../python/api";
 import { reader } from "../../python/worker";
-import { download } from "../../ui/files";
-import { count } from "../../ui/format";
+import { contentOf, download } from "../../ui/files";
+import { count, several } from "../../ui/format";
 import { PAD } from "../../ui/ink";
 import type { Subject } from "../reading";
-import { contentOf, several } from "./common";
 import { openShelf } from "./shelf";
 
 /** `MAX_DRAWINGS` in pynn/why/drawings.py. */
@@ -14,7 +13,7 @@ const MAX_DRAWINGS = 5000;
 const MAX_BYTES = 10_000_000;
 
 export const drawings = openShelf<KeptDrawing>(
-  "drawings",
+  "drawing",
   ({ pixels, label }) =>
     pixels instanceof Uint8Array &&
     pixels.length === 28 * 28 &&

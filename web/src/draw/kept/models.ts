@@ -7,7 +7,8 @@ import { reader, trainer } from "../../python/worker";
 import { messageOf } from "../../ui/Alert";
 import { chosenId } from "../model";
 import { prepareTrainer, work } from "../why/jobs";
-import { contentOf, several } from "./common";
+import { contentOf } from "../../ui/files";
+import { several } from "../../ui/format";
 import { drawings } from "./drawings";
 import { openShelf } from "./shelf";
 
@@ -21,7 +22,7 @@ export interface KeptModel {
 }
 
 export const keptModels = openShelf<KeptModel>(
-  "models",
+  "model",
   ({ label, content }) => typeof label === "string" && content instanceof Uint8Array,
 );
 

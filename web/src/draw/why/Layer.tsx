@@ -1,3 +1,4 @@
+import { Pager } from "../../ui/Pager";
 import { useRef } from "preact/hooks";
 import type { LitLayer } from "../../python/api";
 import { at, extent } from "../../python/tensor";
@@ -60,16 +61,6 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
       </span>
     );
   };
-  const turn = (step: number, label: string) => (
-    <button
-      type="button"
-      class="quiet icon"
-      aria-label={label}
-      onClick={() => onOpen(((page ?? 0) + step + pages) % pages)}
-    >
-      <Icon name={step < 0 ? "left" : "right"} />
-    </button>
-  );
 
   return (
     <div class={`why-layer ${kind}${open ? " open" : ""}${units.length <= 48 ? " few" : ""}`}>
@@ -104,13 +95,7 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
           );
         })}
       </fieldset>
-      {open && pages > 1 && (
-        <p class="row note why-pages">
-          {turn(-1, "Earlier neurons")}
-          {units[0]} to {units.at(-1)}
-          {turn(1, "Later neurons")}
-        </p>
-      )}
+      {open && <Pager page={page} pages={pages} text={`${units[0]} to ${units.at(-1)}`} onTurn={onOpen} />}
     </div>
   );
 }

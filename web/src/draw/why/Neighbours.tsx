@@ -1,3 +1,4 @@
+import { focusOn } from "../../ui/focus";
 import { signal } from "@preact/signals";
 import { useRef, useState } from "preact/hooks";
 import type { Neighbours as Found } from "../../python/api";
@@ -57,7 +58,7 @@ export function Neighbours({ subject: live }: PanelProps) {
   const { value, error, busy } = useAnswer(ask, inputs);
   const title = useRef<HTMLHeadingElement>(null);
   const start = () => {
-    title.current?.focus({ preventScroll: true }); // the button that had it goes away
+    focusOn(title.current); // the button that had it goes away
     asked.value = true;
     setAttempt(attempt + 1);
   };
@@ -65,7 +66,7 @@ export function Neighbours({ subject: live }: PanelProps) {
   return (
     <section class="card why-nearest" aria-labelledby="why-nearest" aria-busy={busy}>
       <header class="row">
-        <h2 ref={title} id="why-nearest" tabIndex={-1}>
+        <h2 ref={title} id="why-nearest">
           Nearest training images
         </h2>
       </header>
