@@ -26,7 +26,7 @@ class Preset:
 
 DEFAULT = Preset(
     "Quick start",
-    "Two hidden layers learn to read 98% of digits that it has never seen.",
+    "Two hidden layers learn to read 98% of digits that they have never seen.",
     Recipe(
         "dense:192,relu,dense:96,relu,dense:10",
         optimizer="adam",

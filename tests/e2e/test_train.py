@@ -177,7 +177,7 @@ def test_a_sweep_is_kept_compared_named_deleted_and_brought_back(opened):
     assert f"'{name},test,100," in train.download("CSV of the compared runs").decode()
     train.click(f"Delete {name}")
     expect(page.get_by_label(f"Name of {name}")).to_have_count(0)
-    train.click("Undo")
+    train.click("Restore")
     train.click(f"Open {name}")
     train.wait_for("done")
     assert train.samples == 6400

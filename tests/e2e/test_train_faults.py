@@ -62,7 +62,7 @@ def test_stored_runs_old_new_and_damaged_and_then_a_full_store(visitor):
     train.store("runs", "damaged", '{"format": 1, "name": 3}')
     TrainPage.open(visitor, QUICK)
     expect(train.alert).to_contain_text(["newer pynn", "damaged"])
-    train.click("Delete")
+    train.click("Remove damaged")
     expect(train.alert).to_contain_text(["newer pynn"])
     train.click("Open Stored sample")
     expect(train.run).to_have_attribute("data-samples", "628")

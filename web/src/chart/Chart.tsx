@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
 import { number } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { Scroller } from "../ui/Scroller";
 import { dark } from "../ui/theme";
 import { allX, type Line, look, nearest, valueAt } from "./lines";
 import { type Axes, aligned, createPlot, tick } from "./plot";
@@ -41,8 +42,7 @@ function Table({ title, lines, xLabel, format = number }: Props) {
   const xs = allX(lines);
   const every = Math.ceil(xs.length / TABLE_ROWS);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section class="chart-table" tabIndex={0} aria-label={`${title}, as a table`}>
+    <Scroller class="chart-table" label={`${title}, as a table`}>
       <table>
         <thead>
           <tr>
@@ -65,7 +65,7 @@ function Table({ title, lines, xLabel, format = number }: Props) {
             ))}
         </tbody>
       </table>
-    </section>
+    </Scroller>
   );
 }
 

@@ -1,8 +1,8 @@
 import "./data.css";
-import { reveal } from "../ui/focus";
 import { useEffect } from "preact/hooks";
 import { Alert, messageOf } from "../ui/Alert";
 import { FileButton, useDrop } from "../ui/files";
+import { reveal } from "../ui/focus";
 import { fileSize } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Choices, Question } from "./Choices";
@@ -48,16 +48,13 @@ export function OwnData({ current, onUse, onTrain, models }: Props) {
 
   const [data, question, job] = [shown.value, asked.value, working.value];
   return (
-    <section
-      class={`stack data-panel ${dragging ? "dragging" : ""}`}
-      aria-labelledby="data-title"
-    >
+    <section class={`stack data-panel ${dragging ? "dragging" : ""}`} aria-labelledby="data-title">
       <div class="row spread">
         <div class="data-heading">
           <h2 id="data-title">Your own data</h2>
           <p class="note">
-            Choose or drop CSV, IDX or NumPy files, or images with a folder for each class; zipped or
-            not. Nothing leaves this browser.
+            Choose or drop CSV, IDX or NumPy files, or images with a folder for each class; zipped
+            or not. Nothing leaves this browser.
           </p>
         </div>
         <div class="row">

@@ -1,11 +1,11 @@
 // A data set before it is used: its samples, its classes and its split.
 
 import { useMemo } from "preact/hooks";
-import { Bitmap } from "../ui/Bitmap";
-import { Scroller } from "../ui/Scroller";
 import type { DataClass, DataPreview } from "../python/api";
 import { rows, type Tensor } from "../python/tensor";
+import { Bitmap } from "../ui/Bitmap";
 import { count, several, shape } from "../ui/format";
+import { Scroller } from "../ui/Scroller";
 
 const MOST_CLASSES = 200;
 

@@ -1,11 +1,11 @@
 import "./shell.css";
-import { catchFocus } from "../ui/focus";
 import type { ComponentType } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { Draw } from "../draw/Draw";
 import { Updates } from "../offline/Updates";
 import { useAnswer } from "../python/useAnswer";
 import { Alert, messageOf } from "../ui/Alert";
+import { catchFocus } from "../ui/focus";
 import { Icon } from "../ui/Icon";
 import { dark, toggleTheme } from "../ui/theme";
 import { route } from "./route";

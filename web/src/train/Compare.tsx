@@ -3,13 +3,15 @@ import { Swatch } from "../chart/Chart";
 import { Alert } from "../ui/Alert";
 import { duration, percent } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { Scroller } from "../ui/Scroller";
+import { Segments } from "../ui/Segments";
+import { useAction } from "../ui/useAction";
 import { LossAndAccuracy, SECONDS, STEP } from "./Curves";
 import { downloadCurves } from "./exports";
 import { type KeptRun, keptRuns } from "./kept";
 import { dataName, SETTING_NAMES, type Settings, settingsOf } from "./settings";
 import { catalogue, compared } from "./state";
 import { MAX_RUNS } from "./sweeps";
-import { useAction } from "./useAction";
 
 export function result({ state, accuracy, steps, totalSteps }: KeptRun): string {
   if (state === "done") return percent(accuracy ?? 0, 2);
@@ -39,8 +41,7 @@ function Differences({ runs }: { runs: KeptRun[] }) {
     name === "data" ? dataName(value) : value.replaceAll(",", ", ");
   return (
     <>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <section class="train-differences" tabIndex={0} aria-label="Differences in recipe">
+      <Scroller class="train-differences" label="Differences in recipe">
         <table>
           <thead>
             <tr>
@@ -69,7 +70,7 @@ function Differences({ runs }: { runs: KeptRun[] }) {
             ))}
           </tbody>
         </table>
-      </section>
+      </Scroller>
       <p class="note train-same">
         The same in all:{" "}
         {same.map((name) => `${name} ${shown(name, recipes[0]?.[name])}`).join(" · ") || "nothing"}
@@ -77,6 +78,15 @@ function Differences({ runs }: { runs: KeptRun[] }) {
     </>
   );
 }
+
+const PARTS = [
+  ["test", "Test"],
+  ["training", "Training"],
+] as const;
+const AXES = [
+  [STEP, "By step"],
+  [SECONDS, "By second"],
+] as const;
 
 /** The ticked runs' curves over one another, and what differs in their recipes. */
 export function Compare() {
@@ -86,25 +96,14 @@ export function Compare() {
   const ticked = compared.value.flatMap((id) => keptRuns.value.filter((run) => run.id === id));
   if (!ticked.length) return null;
   const runs = ticked.slice(0, MAX_RUNS);
-  const option = (label: string, pressed: boolean, onClick: () => void) => (
-    <button type="button" aria-pressed={pressed} onClick={onClick}>
-      {label}
-    </button>
-  );
   return (
     <section class="card train-compare" aria-labelledby="train-compare">
       <div class="row">
         <h2 id="train-compare">
           Compare{ticked.length > runs.length && ` (the first ${runs.length})`}
         </h2>
-        <div class="train-tabs">
-          {option("Test", part === "test", () => setPart("test"))}
-          {option("Training", part === "training", () => setPart("training"))}
-        </div>
-        <div class="train-tabs">
-          {option("By step", by === STEP, () => setBy(STEP))}
-          {option("By second", by === SECONDS, () => setBy(SECONDS))}
-        </div>
+        <Segments label="Curves of" options={PARTS} value={part} onChoose={setPart} />
+        <Segments label="Along the x axis" options={AXES} value={by} onChoose={setBy} />
         <button
           type="button"
           class="quiet"

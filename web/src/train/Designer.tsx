@@ -79,7 +79,7 @@ function Remarks() {
       <Alert action={unfolded.value ? undefined : { label: "Edit", run: edit }}>
         {fault?.inRecipe && fault.text}
       </Alert>
-      <div class="train-remarks" role="status">
+      <div class="remarks" role="status">
         {texts.map((text) => (
           <p key={text} class="callout">
             <Icon name="warning" />

@@ -21,7 +21,7 @@ export function Maps() {
             <Tiles
               pictures={maps}
               label={`Hidden layer ${depth + 1} over the plane`}
-              name={(index) => `Neuron ${index + 1}`}
+              name={(index) => `Neuron ${index}`}
             />
           </div>
         ))}

@@ -9,6 +9,9 @@ import { current, design, notice, progress, state } from "./state";
 
 const failure = computed(() => (state.value === "diverged" && progress.value?.failure) || "");
 const hint = computed(() => progress.value?.hints[0]?.text ?? "");
+const ailment = computed(() => progress.value?.hints[0]?.kind);
+/** A hint's figures change all through a run, but a screen reader is told of it only once. */
+const spokenHint = computed(() => ailment.value && hint.peek());
 
 function StoreFault() {
   if (!storeFault.value) return null;
@@ -38,15 +41,18 @@ export function Messages() {
       <Alert action={retry}>{!fault?.inRecipe && fault?.text}</Alert>
       <Alert>{failure.value && `${failure.value} Its last finite weights are kept.`}</Alert>
       <StoreFault />
-      <div role="status" class="train-remarks">
+      <div role="status" class="remarks">
         {(restarted || notice.value) && <p class="callout">{restarted || notice.value}</p>}
-        {hint.value && (
-          <p class="callout">
-            <Icon name="hint" />
-            {hint.value}
-          </p>
-        )}
       </div>
+      <p role="status" class="visually-hidden">
+        {spokenHint.value}
+      </p>
+      {hint.value && (
+        <p class="callout">
+          <Icon name="hint" />
+          {hint.value}
+        </p>
+      )}
       <Queue />
     </>
   );

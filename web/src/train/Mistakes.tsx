@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Tensor, TestSample } from "../python/api";
 import { extent } from "../python/tensor";
 import { trainer } from "../python/worker";
+import { ARROWS } from "../ui/focus";
 import { count, number, percent } from "../ui/format";
 import { type Cell, Picture } from "../ui/Picture";
 import { useLook } from "./looking";
@@ -9,12 +10,6 @@ import { design } from "./state";
 
 /** With more classes than this the matrix is a picture and not a table. */
 const MAX_TABLE = 12;
-const MOVES: Record<string, [number, number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
 
 interface MatrixProps {
   counts: Tensor;
@@ -34,7 +29,7 @@ function Confusion({ counts, classes, selected, onSelect }: MatrixProps) {
   }
   // The whole matrix is one tab stop, and the arrow keys move within it.
   const onKeyDown = (event: KeyboardEvent, { row, column }: Cell) => {
-    const [down, across] = MOVES[event.key] ?? [];
+    const [down, across] = ARROWS[event.key] ?? [];
     if (down === undefined || across === undefined) return;
     event.preventDefault();
     const buttons = (event.currentTarget as Element).closest("tbody")?.querySelectorAll("button");

@@ -1,12 +1,13 @@
 import { effect, signal } from "@preact/signals";
 import type { Contrast, PresetEntry } from "../python/api";
 import { Alert } from "../ui/Alert";
+import { reveal } from "../ui/focus";
 import { Icon } from "../ui/Icon";
+import { useAction } from "../ui/useAction";
 import { prepare } from "./bench";
 import { dataName, settingsOf } from "./settings";
 import { catalogue, compared, preset, slowMotion, sweeping, wantsSlowMotion } from "./state";
 import { startSweep } from "./sweeps";
-import { useAction } from "./useAction";
 
 /** The preset whose runs are being compared. Its lesson stays up while its recipe varies. */
 const proving = signal<PresetEntry | undefined>(undefined);
@@ -44,15 +45,6 @@ export function PresetPicker() {
   );
 }
 
-/** Brings the section with this heading into view, and the keyboard's focus along with it. */
-function show(id: string): void {
-  const heading = document.getElementById(id);
-  if (!heading) return;
-  heading.tabIndex = -1;
-  heading.focus({ preventScroll: true });
-  heading.closest(".card")?.scrollIntoView();
-}
-
 /** What the preset teaches, and the runs that prove it. */
 export function Lesson() {
   const taught = (sweeping.value && proving.value) || preset.value;
@@ -71,13 +63,13 @@ export function Lesson() {
         </button>
       )}
       {sweeping.value && compared.value.length > 1 && (
-        <button type="button" onClick={() => show("train-compare")}>
+        <button type="button" onClick={() => reveal("train-compare")}>
           <Icon name="down" />
           See the comparison
         </button>
       )}
       <Alert>{error}</Alert>
-      <button type="button" class="quiet train-own" onClick={() => show("data-title")}>
+      <button type="button" class="quiet train-own" onClick={() => reveal("data-title")}>
         Use your own data
       </button>
       <label class="row note">

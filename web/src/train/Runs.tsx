@@ -1,9 +1,11 @@
 import "./runs.css";
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { Alert } from "../ui/Alert";
-import { duration } from "../ui/format";
+import { duration, several } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
+import { Deleted, openBin, Unreadable } from "../ui/Kept";
+import { type Attempt, useAction } from "../ui/useAction";
 import { discard, reopen } from "./bench";
 import { result } from "./Compare";
 import { Entry } from "./Entry";
@@ -12,22 +14,22 @@ import { amend, checkpointOf, isStored, type KeptRun, keptRuns, unreadable } fro
 import { Sweep } from "./Sweep";
 import { settingsOf, summary } from "./settings";
 import { compared, current, state } from "./state";
-import { useAction } from "./useAction";
 
 const PAGE = 20;
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 const onBench = computed(() => (state.value === "idle" ? "" : current.value?.plan.id));
-/** What has been deleted in this visit, latest last. */
-const deleted = signal<{ what: string; undo: () => Promise<void> }[]>([]);
-const UNDO_DEPTH = 10;
+const bin = openBin();
+/** Each deletion that can be taken back holds its runs' weights in memory. */
+const BIN_DEPTH = 10;
 
-async function deleteRuns(ids: string[], what: string): Promise<void> {
-  const undo = await discard(ids);
-  deleted.value = [...deleted.peek(), { what, undo }].slice(-UNDO_DEPTH);
+interface RowProps {
+  run: KeptRun;
+  attempt: Attempt;
+  onDelete: () => unknown;
 }
 
-function Row({ run, attempt }: { run: KeptRun; attempt: (action: () => unknown) => void }) {
+function Row({ run, attempt, onDelete }: RowProps) {
   const { id, name } = run;
   const ticked = compared.value.includes(id);
   const tick = () => {
@@ -75,23 +77,9 @@ function Row({ run, attempt }: { run: KeptRun; attempt: (action: () => unknown) 
           Open
         </button>
         {tool("download", "Download", async () => downloadModel(name, await checkpointOf(run)))}
-        {tool("trash", "Delete", () => deleteRuns([id], name))}
+        {tool("trash", "Delete", onDelete)}
       </span>
     </li>
-  );
-}
-
-function Unreadable({ attempt }: { attempt: (action: () => unknown) => void }) {
-  const { newer, damaged } = unreadable.value;
-  const runs = (n: number) => (n === 1 ? "One kept run is" : `${n} kept runs are`);
-  const clear = { label: "Delete", run: () => attempt(() => discard(damaged)) };
-  return (
-    <>
-      <Alert>
-        {newer > 0 && `${runs(newer)} from a newer pynn, and left untouched. Reload to update.`}
-      </Alert>
-      <Alert action={clear}>{damaged.length > 0 && `${runs(damaged.length)} damaged.`}</Alert>
-    </>
   );
 }
 
@@ -101,15 +89,14 @@ export function Runs() {
   const [shown, setShown] = useState(PAGE);
   const runs = keptRuns.value;
   const ticked = compared.value.filter((id) => runs.some((run) => run.id === id));
-  const last = deleted.value.at(-1);
-  const undo = () => {
-    deleted.value = deleted.value.slice(0, -1);
-    return last?.undo();
+  const deleteRuns = async (ids: string[], what: string) => {
+    const restore = await discard(ids);
+    bin.value = [...bin.peek(), { what, restore }].slice(-BIN_DEPTH);
   };
   const tickAll = () => {
     compared.value = ticked.length ? [] : runs.map(({ id }) => id);
   };
-  const these = `${ticked.length} run${ticked.length === 1 ? "" : "s"}`;
+  const these = several(ticked.length, "run");
   return (
     <section class="card train-runs" aria-labelledby="train-runs">
       <div class="row">
@@ -130,22 +117,21 @@ export function Runs() {
         )}
       </div>
       <Alert>{error}</Alert>
-      <Unreadable attempt={attempt} />
-      <div role="status" class="train-remarks">
-        {last && (
-          <div class="callout train-callout">
-            <p>Deleted {last.what}.</p>
-            <button type="button" onClick={() => attempt(undo)}>
-              <Icon name="undo" />
-              Undo
-            </button>
-          </div>
-        )}
-      </div>
+      <Unreadable
+        {...unreadable.value}
+        noun="run"
+        onRemove={(ids) => attempt(() => discard(ids))}
+      />
+      <Deleted bin={bin} />
       {runs.length ? (
         <ul>
           {runs.slice(0, shown).map((run) => (
-            <Row key={run.id} run={run} attempt={attempt} />
+            <Row
+              key={run.id}
+              run={run}
+              attempt={attempt}
+              onDelete={() => deleteRuns([run.id], run.name)}
+            />
           ))}
           {runs.length > shown && (
             <li class="train-more">

@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { Alert } from "../ui/Alert";
+import { several } from "../ui/format";
+import { useAction } from "../ui/useAction";
 import { SETTING_NAMES, type Settings } from "./settings";
 import { canStart, catalogue, queue, settings } from "./state";
 import { splitValues, startSweep } from "./sweeps";
-import { useAction } from "./useAction";
 
 /** Values worth trying, round the recipe's own. */
 function suggestion(setting: string, present: Settings): string {
@@ -72,7 +73,7 @@ export function Sweep() {
           />
         </label>
         <button type="submit" disabled={!values.length || !canStart.value}>
-          Queue {values.length} run{values.length === 1 ? "" : "s"}
+          Queue {several(values.length, "run")}
         </button>
       </form>
       <Alert>{error}</Alert>
@@ -87,7 +88,7 @@ export function Queue() {
     queue.value = [];
   };
   return (
-    <div class="callout train-callout">
+    <div class="callout">
       <p>Next in the sweep: {queue.value.map(({ name }) => name).join(" · ")}</p>
       <button type="button" onClick={cancel}>
         Cancel

@@ -2,13 +2,13 @@ import { computed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { trainer } from "../python/worker";
 import { Alert } from "../ui/Alert";
-import { bytesOf, FileButton } from "../ui/files";
+import { contentOf, FileButton } from "../ui/files";
 import { Icon, type IconName } from "../ui/Icon";
+import { useAction } from "../ui/useAction";
 import { openFile } from "./bench";
 import { downloadCurves, downloadModel, downloadPytorch, downloadScript } from "./exports";
 import { keptRuns } from "./kept";
 import { current, progress, recipe, settings } from "./state";
-import { useAction } from "./useAction";
 
 const MAX_MODEL_BYTES = 400e6;
 
@@ -17,10 +17,7 @@ const hasCurves = computed(() => Boolean(progress.value?.steps));
 
 /** The file is checked before it takes the bench, so a bad one leaves the present run alone. */
 async function loadModel(file: File): Promise<void> {
-  if (file.size > MAX_MODEL_BYTES) {
-    throw new Error(`${file.name} is too large: the limit is ${MAX_MODEL_BYTES / 1e6} MB.`);
-  }
-  const content = await bytesOf(file);
+  const content = await contentOf(file, MAX_MODEL_BYTES);
   const data = settings.peek()?.data ?? "mnist";
   const query = await trainer.call("train.files.identify", { content, name: file.name, data });
   await openFile(file.name, query, content);

@@ -1,5 +1,6 @@
 import "./watch.css";
 import { computed, signal } from "@preact/signals";
+import { Segments } from "../ui/Segments";
 import { Health } from "./Health";
 import { Maps } from "./Maps";
 import { Mistakes } from "./Mistakes";
@@ -20,20 +21,12 @@ export function Watch() {
   return (
     <section class="card train-watch" aria-label="Inside the network">
       <h2 class="visually-hidden">Inside the network</h2>
-      <div class="train-tabs">
-        {names.map((name) => (
-          <button
-            key={name}
-            type="button"
-            aria-pressed={name === shown}
-            onClick={() => {
-              chosen.value = name;
-            }}
-          >
-            {name}
-          </button>
-        ))}
-      </div>
+      <Segments
+        label="What to watch"
+        options={names.map((name) => [name, name])}
+        value={shown}
+        onChoose={(name) => (chosen.value = name)}
+      />
       {impossible.value ? <p class="empty">There is no network to show.</p> : <Panel />}
     </section>
   );

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { extent } from "../python/tensor";
 import { trainer } from "../python/worker";
 import { number, shape } from "../ui/format";
-import { Icon } from "../ui/Icon";
+import { Pager } from "../ui/Pager";
 import { Legend, Picture } from "../ui/Picture";
 import { useLook } from "./looking";
 import { design } from "./state";
@@ -29,17 +29,7 @@ export function Weights() {
 
   const { tiles, matrix } = value;
   const unit = value.shape.length === 4 ? "Filter" : "Neuron";
-  const last = value.first + (tiles?.shape[0] ?? 0);
-  const turn = (icon: "left" | "right", label: string, to: number) => (
-    <button
-      type="button"
-      class="quiet icon"
-      aria-label={label}
-      onClick={() => choose({ place, first: to < 0 ? neurons - 1 - ((neurons - 1) % PAGE) : to })}
-    >
-      <Icon name={icon} />
-    </button>
-  );
+  const last = value.first + (tiles?.shape[0] ?? 0) - 1;
   return (
     <>
       <div class="row spread">
@@ -54,19 +44,20 @@ export function Weights() {
             </option>
           ))}
         </select>
-        {tiles && value.neurons > PAGE && (
-          <span class="row note train-pager">
-            {turn("left", "Earlier neurons", first - PAGE)}
-            {value.first + 1}–{last} of {value.neurons}
-            {turn("right", "Later neurons", first + PAGE)}
-          </span>
+        {tiles && (
+          <Pager
+            page={first / PAGE}
+            pages={Math.ceil(value.neurons / PAGE)}
+            text={`${value.first} to ${last} of ${value.neurons}`}
+            onTurn={(page) => choose({ place, first: page * PAGE })}
+          />
         )}
       </div>
       {tiles && (
         <Tiles
           pictures={tiles}
           label="Weights"
-          name={(index) => `${unit} ${value.first + index + 1}`}
+          name={(index) => `${unit} ${value.first + index}`}
         />
       )}
       {matrix && (
@@ -75,7 +66,7 @@ export function Weights() {
           tensor={matrix}
           scale="signed"
           label="The layer's weights"
-          describe={({ row, column }, w) => `input ${row + 1} → neuron ${column + 1}: ${number(w)}`}
+          describe={({ row, column }, w) => `input ${row} → neuron ${column}: ${number(w)}`}
         />
       )}
       <p class="row spread note train-foot">

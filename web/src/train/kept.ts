@@ -4,7 +4,7 @@
 import { signal } from "@preact/signals";
 import type { RunProgress, Tensor } from "../python/api";
 import { messageOf } from "../ui/Alert";
-import { openStore } from "../ui/store";
+import { followTabs, guardUnsaved, openStore, sift, type Unread } from "../ui/store";
 
 export const FORMAT = 1;
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -36,22 +36,22 @@ export interface Queued {
 
 const records = openStore<KeptRun>("runs");
 const checkpoints = openStore<Bytes>("checkpoints");
-const otherTabs = new BroadcastChannel("pynn-runs");
+const tellTabs = followTabs("runs", refresh);
 
 /** Newest first. */
 export const keptRuns = signal<KeptRun[]>([]);
 /** Records that this release cannot show. They are left as they are. */
-export const unreadable = signal({ newer: 0, damaged: [] as string[] });
+export const unreadable = signal<Unread>({ newer: 0, damaged: [] });
 export const storeFault = signal("");
 /** What the store would not take stays here, so that it can be opened and downloaded. */
 const unstored = new Map<string, { run: KeptRun; content: Bytes }>();
+guardUnsaved(unstored);
 export const isStored = (id: string) => !unstored.has(id);
 
 const isCurve = (curve?: Tensor) => curve?.data instanceof Float64Array && curve.shape?.[1] === 4;
 
-const isSound = (run?: KeptRun) =>
-  run?.format === FORMAT &&
-  [run.id, run.name, run.recipe, run.state].every((text) => typeof text === "string") &&
+const isWhole = (run: KeptRun) =>
+  [run.name, run.recipe, run.state].every((text) => typeof text === "string") &&
   [run.made, run.steps, run.totalSteps, run.seconds, run.accuracy ?? 0].every(Number.isFinite) &&
   Array.isArray(run.queue) &&
   isCurve(run.training) &&
@@ -64,17 +64,13 @@ function list(...runs: KeptRun[]): void {
 
 async function refresh(): Promise<void> {
   try {
-    const entries = await records.entries();
-    const unsound = entries.filter(([, run]) => !isSound(run));
-    const damaged = unsound.filter(([, run]) => !(run?.format > FORMAT)).map(([id]) => id);
-    unreadable.value = { newer: unsound.length - damaged.length, damaged };
-    const stored = entries.map(([, run]) => run).filter(isSound);
-    list(...stored, ...[...unstored.values()].map(({ run }) => run));
+    const { sound, unread } = sift(await records.entries(), FORMAT, isWhole);
+    unreadable.value = unread;
+    list(...sound, ...[...unstored.values()].map(({ run }) => run));
   } catch (error) {
     storeFault.value = messageOf(error);
   }
 }
-otherTabs.onmessage = refresh;
 
 /** The store is changed by one job at a time, in the order in which they were asked for. */
 let lastJob: Promise<unknown> = refresh();
@@ -82,10 +78,7 @@ export const listed = lastJob;
 
 function inTurn<T>(job: () => Promise<T>): Promise<T> {
   const done = lastJob.then(job);
-  lastJob = done.then(
-    () => otherTabs.postMessage(null),
-    () => {},
-  );
+  lastJob = done.then(tellTabs, () => {});
   return done;
 }
 

@@ -66,3 +66,14 @@ export function guardUnsaved(unsaved: { size: number }): void {
     if (unsaved.size) event.preventDefault();
   });
 }
+
+/** Calls `onChange` when another tab has changed this store. Returns what tells them of ours. */
+export function followTabs(name: string, onChange: () => void): () => void {
+  try {
+    const channel = new BroadcastChannel(`pynn-${name}`);
+    channel.onmessage = onChange;
+    return () => channel.postMessage(null);
+  } catch {
+    return () => {}; // Firefox refuses where storage is blocked, and then tabs share nothing
+  }
+}

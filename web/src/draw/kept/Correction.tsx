@@ -1,11 +1,11 @@
 import "./kept.css";
 import { useEffect, useState } from "preact/hooks";
 import { Alert } from "../../ui/Alert";
-import { earlier } from "../../ui/ink";
-import type { Subject } from "../reading";
-import { useAction } from "../../ui/useAction";
 import { reveal } from "../../ui/focus";
 import { several } from "../../ui/format";
+import { earlier } from "../../ui/ink";
+import { useAction } from "../../ui/useAction";
+import type { Subject } from "../reading";
 import { drawings, keep } from "./drawings";
 
 /** "That was a 7": keeps the digit, with the label that it should have. */

@@ -5,8 +5,8 @@ import { count } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Picture } from "../../ui/Picture";
 import { useAction } from "../../ui/useAction";
-import { ShelfNotes } from "./ShelfNotes";
 import { drawings, exportDrawings, importDrawings } from "./drawings";
+import { ShelfNotes } from "./ShelfNotes";
 
 const AT_ONCE = 60;
 

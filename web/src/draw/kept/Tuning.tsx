@@ -3,12 +3,12 @@ import { Alert } from "../../ui/Alert";
 import { download, FileButton } from "../../ui/files";
 import { count, percent } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
+import { useAction } from "../../ui/useAction";
 import { chosenId, chosenModel } from "../model";
 import { Waiting } from "../why/Waiting";
-import { useAction } from "../../ui/useAction";
-import { ShelfNotes } from "./ShelfNotes";
 import { drawings } from "./drawings";
 import { fineTune, keptModels, lastTuned, loadModel, tuning, tuningError } from "./models";
+import { ShelfNotes } from "./ShelfNotes";
 
 function ScoreRow({ name, score: { before, after, total } }: { name: string; score: Score }) {
   return (
@@ -97,9 +97,7 @@ export function Tuning() {
   return (
     <section class="card kept-models" aria-labelledby="kept-models">
       <header class="row">
-        <h2 id="kept-models">
-          Your models
-        </h2>
+        <h2 id="kept-models">Your models</h2>
       </header>
       <p class="note">
         Fine-tuning trains a copy of “{chosenModel.value.label}” on your drawings, mixed with MNIST

@@ -5,10 +5,10 @@ import type { Score } from "../../python/api";
 import { type Model, offerModel, withdrawModel } from "../../python/models";
 import { reader, trainer } from "../../python/worker";
 import { messageOf } from "../../ui/Alert";
-import { chosenId } from "../model";
-import { prepareTrainer, work } from "../why/jobs";
 import { contentOf } from "../../ui/files";
 import { several } from "../../ui/format";
+import { chosenId } from "../model";
+import { prepareTrainer, work } from "../why/jobs";
 import { drawings } from "./drawings";
 import { openShelf } from "./shelf";
 

@@ -4,7 +4,7 @@ import { batch, signal } from "@preact/signals";
 import { messageOf } from "../../ui/Alert";
 import { several } from "../../ui/format";
 import { openBin } from "../../ui/Kept";
-import { guardUnsaved, openStore, sift, type Unread } from "../../ui/store";
+import { followTabs, guardUnsaved, openStore, sift, type Unread } from "../../ui/store";
 
 const FORMAT = 1;
 
@@ -13,7 +13,7 @@ export type Stored<T> = T & { format: number; time: number };
 
 export function openShelf<T extends { id: string }>(noun: string, isWhole: (item: T) => boolean) {
   const store = openStore<Stored<T>>(`draw-${noun}s`);
-  const tabs = new BroadcastChannel(`pynn-draw-${noun}s`);
+  const tellTabs = followTabs(`draw-${noun}s`, refresh);
   /** The oldest comes first. */
   const items = signal<Stored<T>[]>([]);
   const unread = signal<Unread>({ newer: 0, damaged: [] });
@@ -40,7 +40,7 @@ export function openShelf<T extends { id: string }>(noun: string, isWhole: (item
     const failure = await write.then(() => "", messageOf);
     const risk = `Some ${noun}s will be lost when this tab closes, unless you download them.`;
     trouble.value = [failure, unsaved.size ? risk : ""].join(" ").trim();
-    tabs.postMessage(null);
+    tellTabs();
     await refresh();
     return !failure;
   }
@@ -61,7 +61,6 @@ export function openShelf<T extends { id: string }>(noun: string, isWhole: (item
     if ((await change(store.delete(...ids))) && unsaved.size) await put([]);
   }
 
-  tabs.onmessage = refresh;
   refresh();
   return {
     ...{ noun, items, unread, trouble, bin, erase },

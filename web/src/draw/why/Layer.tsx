@@ -1,9 +1,9 @@
-import { Pager } from "../../ui/Pager";
 import { useRef } from "preact/hooks";
 import type { LitLayer } from "../../python/api";
 import { at, extent } from "../../python/tensor";
 import { number, percent, shape } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
+import { Pager } from "../../ui/Pager";
 import { Picture } from "../../ui/Picture";
 import { signedColour } from "../../ui/scale";
 
@@ -95,7 +95,9 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
           );
         })}
       </fieldset>
-      {open && <Pager page={page} pages={pages} text={`${units[0]} to ${units.at(-1)}`} onTurn={onOpen} />}
+      {open && (
+        <Pager page={page} pages={pages} text={`${units[0]} to ${units.at(-1)}`} onTurn={onOpen} />
+      )}
     </div>
   );
 }

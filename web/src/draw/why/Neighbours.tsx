@@ -1,4 +1,3 @@
-import { focusOn } from "../../ui/focus";
 import { signal } from "@preact/signals";
 import { useRef, useState } from "preact/hooks";
 import type { Neighbours as Found } from "../../python/api";
@@ -6,6 +5,7 @@ import { rows } from "../../python/tensor";
 import { useAnswer } from "../../python/useAnswer";
 import { trainer } from "../../python/worker";
 import { Alert } from "../../ui/Alert";
+import { focusOn } from "../../ui/focus";
 import { count, number } from "../../ui/format";
 import { penDown } from "../../ui/ink";
 import { Picture } from "../../ui/Picture";
