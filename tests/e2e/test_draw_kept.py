@@ -1,6 +1,7 @@
 """Kept drawings, fine-tuning, and the other work that Draw does on the trainer."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -123,7 +124,7 @@ def test_what_format_1_stored_opens_and_newer_or_damaged_records_are_named(regul
     newer, damaged = "1 kept drawing is from a newer pynn", "1 kept drawing is damaged"
     expect(page.get_by_role("alert")).to_contain_text([newer, damaged])
     page.get_by_role("button", name="Remove damaged").click()
-    expect(page.get_by_role("alert")).to_contain_text(newer)
+    expect(page.get_by_role("alert")).to_have_text([re.compile(newer)])
     page.get_by_label("Model", exact=True).select_option(label="tiny")
     expect(page.locator(".why-title b")).to_have_text(["input", "pool", "dense"])
 

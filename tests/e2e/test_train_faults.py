@@ -22,7 +22,7 @@ def test_a_run_survives_a_reload_a_second_tab_and_a_dead_worker_exactly(visitor)
     train = TrainPage.open(visitor, LONG)
     page = train.page
     train.press("start")  # in slow motion, so that a checkpoint comes before the end
-    expect(train.kept).to_contain_text("% run")
+    expect(train.kept).to_contain_text("unfinished")
     page.reload()
     train.wait_for("paused")
     resumed_at = train.samples
@@ -36,7 +36,7 @@ def test_a_run_survives_a_reload_a_second_tab_and_a_dead_worker_exactly(visitor)
     expect(other.page.get_by_text("so this is a copy")).to_be_visible()
     other.page.get_by_label("Slow motion").uncheck()
     other.finish()
-    expect(train.kept).to_contain_text([re.compile(r"\d\.\d\d%"), "% run"])
+    expect(train.kept).to_contain_text([re.compile(r"\d\.\d\d%"), "unfinished"])
     copied = weights(other)
     other.page.close()
 

@@ -1,6 +1,6 @@
 import { at } from "../python/tensor";
+import { chance } from "../ui/format";
 import { Picture } from "../ui/Picture";
-import { sureness } from "./Result";
 import { pickDigit, type Reading } from "./reading";
 
 /** A page full of digits is listed without their pictures. */
@@ -27,7 +27,7 @@ export function Digits({ reading, selected }: { reading: Reading; selected?: num
           <span>
             <b>{text}</b>
             {runner_up !== null && ` or ${runner_up}`}{" "}
-            <small>{text === "?" ? "no digit" : sureness(confidence)}</small>
+            <small>{text === "?" ? "no digit" : chance(confidence)}</small>
           </span>
         </label>
       ))}

@@ -12,9 +12,6 @@ interface Props {
   busy: boolean;
 }
 
-/** A confidence, which is never rounded up to certainty. */
-export const sureness = (confidence: number) => percent(Math.min(confidence, 0.99));
-
 /** How sure the model is of one digit, in words. */
 function verdict({ text, confidence, runner_up, probabilities }: Subject, names: string[]) {
   if (text === "?") return "? means no clear digit. The bars show a forced guess.";

@@ -3,10 +3,10 @@ import { useEffect } from "preact/hooks";
 import { Alert } from "../ui/Alert";
 import { Bitmap } from "../ui/Bitmap";
 import { FileButton, useDrop } from "../ui/files";
+import { chance } from "../ui/format";
 import { PAD, undo } from "../ui/ink";
 import { Pad } from "../ui/Pad";
 import { closePhoto, opening, openPhoto, photo, photoError } from "./photo";
-import { sureness } from "./Result";
 import { pickDigit, type Reading } from "./reading";
 
 /** With more digits than this, only the selected one's box has room for a label. */
@@ -58,7 +58,7 @@ function Boxes({ reading, selected }: Props & { reading: Reading }) {
               <span>
                 <b>{text}</b>{" "}
                 {text !== "?" && (
-                  <small>{runner_up === null ? sureness(confidence) : `or ${runner_up}`}</small>
+                  <small>{runner_up === null ? chance(confidence) : `or ${runner_up}`}</small>
                 )}
               </span>
             )}

@@ -13,15 +13,19 @@ import { dataName, SETTING_NAMES, type Settings, settingsOf } from "./settings";
 import { catalogue, compared } from "./state";
 import { MAX_RUNS } from "./sweeps";
 
-export function result({ state, accuracy, steps, totalSteps }: KeptRun): string {
-  if (state === "done") return percent(accuracy ?? 0, 2);
-  return state === "diverged" ? "diverged" : `${percent(steps / (totalSteps || 1))} run`;
+export function result({ state, accuracy }: KeptRun): string {
+  return state === "done" ? percent(accuracy ?? 0, 2) : state;
+}
+
+function shown(name: string, value = ""): string {
+  if (name === "data") return dataName(value);
+  return name === "samples" && value === "0" ? "all" : value.replaceAll(",", ", ");
 }
 
 /** A setting's value, with the layers that are not in every run picked out. */
 function Value({ name, own, all }: { name: string; own: Settings; all: Settings[] }) {
   const value = own[name] ?? "unknown";
-  if (name !== "net") return <mark>{name === "data" ? dataName(value) : value}</mark>;
+  if (name !== "net") return <mark>{shown(name, value)}</mark>;
   return value.split(",").map((spec, place) => {
     const shared = all.every(({ net }) => net?.split(",")[place] === spec);
     return [place ? ", " : "", shared ? spec : <mark key={place}>{spec}</mark>];
@@ -37,8 +41,6 @@ function Differences({ runs }: { runs: KeptRun[] }) {
   const names = Object.keys(SETTING_NAMES);
   const differing = names.filter((name) => new Set(recipes.map((r) => r[name])).size > 1);
   const same = names.filter((name) => !differing.includes(name) && recipes[0]?.[name]);
-  const shown = (name: string, value = "") =>
-    name === "data" ? dataName(value) : value.replaceAll(",", ", ");
   return (
     <>
       <Scroller class="train-differences" label="Differences in recipe">
@@ -72,7 +74,7 @@ function Differences({ runs }: { runs: KeptRun[] }) {
         </table>
       </Scroller>
       <p class="note train-same">
-        The same in all:{" "}
+        {runs.length > 1 ? "The same in all: " : "Recipe: "}
         {same.map((name) => `${name} ${shown(name, recipes[0]?.[name])}`).join(" · ") || "nothing"}
       </p>
     </>

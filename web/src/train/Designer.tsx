@@ -8,7 +8,7 @@ import { change, switchData } from "./bench";
 import { Entry } from "./Entry";
 import { Layers } from "./Layers";
 import { dataName, SETTING_NAMES, type Settings, summary, titleOf } from "./settings";
-import { catalogue, current, design, preset, recipe, settings } from "./state";
+import { canStart, catalogue, current, design, preset, recipe, settings } from "./state";
 
 const unfolded = signal(false);
 /** In this much memory a run still suits a phone. */
@@ -92,12 +92,16 @@ function Remarks() {
 }
 
 /** Every setting of the recipe, folded away behind a line that sums it up. */
-export function Designer() {
+export function Designer({ onTrain }: { onTrain: () => void }) {
   const values = settings.value;
   const { layers = [], steps, memory } = design.value ?? {};
   const parameters = layers.reduce((sum, layer) => sum + layer.parameters, 0);
   const fields = (...names: string[]) =>
     values && names.map((name) => <Setting key={name} name={name} values={values} />);
+  const foldAndTrain = () => {
+    unfolded.value = false;
+    onTrain();
+  };
   return (
     <>
       <details
@@ -124,10 +128,20 @@ export function Designer() {
               <Augmentations chosen={values.augment?.split(",") ?? []} />
               {fields("net")}
             </div>
-            <p class="note">
-              {count(parameters)} parameters · {count(steps ?? 0)} steps
-              {memory ? ` · about ${count(Math.ceil(memory / 1e6))} MB of memory` : ""}
-            </p>
+            <div class="row spread">
+              <p class="note">
+                {count(parameters)} parameters · {count(steps ?? 0)} steps
+                {memory ? ` · about ${count(Math.ceil(memory / 1e6))} MB of memory` : ""}
+              </p>
+              <button
+                type="button"
+                class="primary"
+                disabled={!canStart.value}
+                onClick={foldAndTrain}
+              >
+                <Icon name="play" /> Train this network
+              </button>
+            </div>
           </div>
         )}
       </details>

@@ -45,6 +45,8 @@ export function PresetPicker() {
   );
 }
 
+const OWN_RECIPE = "Change anything under Design. The address holds the whole recipe.";
+
 /** What the preset teaches, and the runs that prove it. */
 export function Lesson() {
   const taught = (sweeping.value && proving.value) || preset.value;
@@ -56,7 +58,9 @@ export function Lesson() {
   const contrast = !sweeping.value && taught?.contrast;
   return (
     <div class="train-lesson">
-      <p>{taught?.lesson ?? "Change anything under Design. The address holds the whole recipe."}</p>
+      <p>
+        {taught?.lesson ?? (catalogue.value ? OWN_RECIPE : "Python and the data are on their way.")}
+      </p>
       {contrast && (
         <button type="button" onClick={() => attempt(() => prove(contrast))}>
           {contrast.label}

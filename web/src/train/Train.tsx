@@ -1,5 +1,6 @@
 import "./train.css";
 import { OwnData } from "../data";
+import { focusOn } from "../ui/focus";
 import { switchData, unfinished } from "./bench";
 import { Compare } from "./Compare";
 import { Curves } from "./Curves";
@@ -17,6 +18,7 @@ const keptModels = () =>
   keptRuns.value.map((run) => ({ name: run.name, bytes: () => checkpointOf(run) }));
 
 function trainFromTheTop(): void {
+  focusOn(document.querySelector<HTMLElement>(".train-play"));
   scrollTo(0, 0);
   unfinished().play();
 }
@@ -44,8 +46,8 @@ export function Train() {
         <Readings />
         <Lesson />
       </section>
-      <Designer />
       <Messages />
+      <Designer onTrain={trainFromTheTop} />
       <div class="train-pair">
         <Curves />
         <Watch />

@@ -1,7 +1,7 @@
 import type { RunProgress } from "../python/api";
 import { mnistProgress } from "../python/mnist";
 import { trainer } from "../python/worker";
-import { count, duration, fixed, percent, several } from "../ui/format";
+import { count, duration, fixed, percent } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { reset, unfinished } from "./bench";
 import { slowSecondsLeft } from "./pace";
@@ -71,7 +71,7 @@ function loading(): [text: string, share?: number] | null {
 
 function outcome(run: RunProgress | null): string {
   if (state.value === "running") return "Training";
-  if (state.value === "paused") return `Paused after ${several(run?.steps ?? 0, "step")}`;
+  if (state.value === "paused") return "Paused";
   if (state.value === "diverged") return "Diverged";
   if (state.value === "idle") return current.value?.fault.value ? "Not ready" : "Ready";
   const accuracy = percent(run?.accuracy ?? 0, 2);
@@ -118,7 +118,12 @@ export function Readings() {
           aria-label={waiting?.[0] ?? "Training"}
           value={waiting ? (waiting[1] ?? 0) : share}
         />
-        <span role="status">{waiting?.[0] ?? outcome(run)}</span>
+        <span role="status">
+          {waiting?.[0] ?? outcome(run)}
+          {state.value === "paused" && (
+            <span class="visually-hidden"> at step {run?.steps ?? 0}</span>
+          )}
+        </span>
         <span>
           {run?.total_steps ? `step ${count(run.steps)} of ${count(run.total_steps)}` : ""}
           {run?.tested ? `${run.total_steps ? " · " : ""}tested on ${count(run.tested)}` : ""}

@@ -1,5 +1,5 @@
 import "./probabilities.css";
-import { percent } from "./format";
+import { chance } from "./format";
 import { penDown } from "./ink";
 
 const DIGITS = [..."0123456789"];
@@ -30,7 +30,7 @@ export function Probabilities({
             <i>
               <i style={{ scale: `${share ?? 0} 1` }} />
             </i>
-            <span>{share === undefined ? "–" : percent(share, 1)}</span>
+            <span>{share === undefined ? "–" : chance(share, 1)}</span>
           </li>
         );
       })}

@@ -19,6 +19,12 @@ export const fixed = (value: number, decimals = 2) =>
 
 export const percent = (share: number, decimals = 0) => `${fixed(share * 100, decimals)}%`;
 
+/** A probability, which is never rounded up to certainty. */
+export function chance(share: number, decimals = 0): string {
+  const most = 1 - 10 ** -(decimals + 2);
+  return share > most ? `>${percent(most, decimals)}` : percent(share, decimals);
+}
+
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 export const count = (value: number) => grouped.format(value);
 

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import type { LitLayer } from "../../python/api";
 import { at, extent } from "../../python/tensor";
-import { number, percent, shape } from "../../ui/format";
+import { chance, number, percent, shape } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Pager } from "../../ui/Pager";
 import { Picture } from "../../ui/Picture";
@@ -79,7 +79,7 @@ export function Layer({ layer, index, classes, page, selected, onOpen, onSelect 
         {order.current.map((unit, slot) => {
           const place = units.indexOf(unit);
           const level = levels.data[place] ?? 0;
-          const value = kind === "classes" ? percent(level, 1) : number(level);
+          const value = kind === "classes" ? chance(level, 1) : number(level);
           const name = `${unitName(layer, unit, classes)}:\n${kind === "maps" ? "up to " : ""}${value}`;
           return (
             <label key={slot} data-unit={unit} data-name={name}>
