@@ -34,6 +34,10 @@ def serving(folder=ROOT / "dist", handler=UnderSubPath):
             server.shutdown()
 
 
+def asks_before_leaving(page):
+    return not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+
 class Visitor:
     """One browser profile with one tab. It notes every console error and foreign request."""
 
@@ -93,6 +97,16 @@ class Visitor:
         return self.page.evaluate(
             "document.documentElement.scrollWidth > document.documentElement.clientWidth"
         )
+
+    def widths_that_overflow(self):
+        """Among a phone, a laptop at 200% zoom, a tablet and a 4K screen."""
+        before, found = self.page.viewport_size, []
+        for width, height in ((360, 640), (683, 384), (820, 1180), (3840, 2160)):
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.page.evaluate("new Promise(f => requestAnimationFrame(() => setTimeout(f)))")
+            found += [width] * self.overflows()
+        self.page.set_viewport_size(before)
+        return found
 
     def close(self):
         self.context.close()

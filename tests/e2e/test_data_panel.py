@@ -128,7 +128,7 @@ def test_dropped_rows_without_labels_are_predicted_and_downloaded(page):
         "s => { const t = new DataTransfer(); t.items.add(new File([s], 'x.csv')); return t }",
         text(ROWS[:5]).decode(),
     )
-    page.locator(".data-panel").dispatch_event("drop", {"dataTransfer": drop})
+    page.get_by_test_id("run").dispatch_event("drop", {"dataTransfer": drop})
     expect(summary(page)).to_contain_text("5 pictures of 28×28, with no labels")
     page.get_by_role("button", name="Predict", exact=True).click()
     with page.expect_download() as download:

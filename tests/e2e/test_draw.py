@@ -48,6 +48,26 @@ def test_a_digit_is_read_while_the_pen_is_down_and_announced_after(page):
     expect(announcement).to_be_empty()
     page.mouse.up()
     expect(announcement).to_contain_text("Read as 7.")
+    undo = page.get_by_role("button", name="Undo")
+    undo.press("Enter")
+    expect(announcement).to_have_text("The pad is blank.")
+    expect(undo).to_be_focused()
+
+
+def test_a_stroke_carries_on_through_a_resize(page):
+    def move(x, y):
+        pad = page.get_by_test_id("pad").bounding_box()
+        page.mouse.move(pad["x"] + x * pad["width"], pad["y"] + y * pad["height"])
+
+    size = page.viewport_size
+    move(0.3, 0.2)
+    page.mouse.down()
+    move(0.7, 0.2)
+    page.set_viewport_size({"width": 1000, "height": 700})
+    move(0.45, 0.85)
+    page.mouse.up()
+    page.set_viewport_size(size)
+    reads(page, "7")
 
 
 def test_a_number_has_a_box_for_each_digit_and_can_be_undone(page, regular):
@@ -71,6 +91,7 @@ def test_a_dot_or_a_scribble_is_no_digit_and_the_page_says_so(page, regular, str
     regular.draw(strokes)
     reads(page, "?")
     expect(page.locator(".draw-remark")).to_contain_text("? means no clear digit")
+    expect(page.locator(".draw-reading").get_by_role("status")).to_have_text("No clear digit.")
 
 
 def test_every_sample_is_read_by_both_models(page):
@@ -221,7 +242,7 @@ def test_the_network_in_training_reads_and_changes_as_it_learns(page, regular):
 
 def test_touch_draws_without_scrolling_on_a_phone_and_after_turning_it(visit):
     phone = visit(
-        viewport={"width": 360, "height": 740},
+        viewport={"width": 360, "height": 640},
         has_touch=True,
         is_mobile=True,
         device_scale_factor=3,
@@ -242,7 +263,8 @@ def test_touch_draws_without_scrolling_on_a_phone_and_after_turning_it(visit):
     swipe([(0.2, 0.8), (0.21, 0.5), (0.22, 0.2)])
     reads(page, "1")
     assert page.evaluate("scrollY") == 0
-    expect(page.get_by_test_id("prediction")).to_be_in_viewport()
+    for answer in (page.get_by_test_id("prediction"), page.locator(".probabilities li").last):
+        expect(answer).to_be_in_viewport(ratio=0.9)
     assert not phone.overflows()
     page.set_viewport_size({"width": 740, "height": 360})
     expect(pad).to_have_js_property("width", round(pad.bounding_box()["width"] * 3))

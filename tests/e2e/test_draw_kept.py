@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import pynn
 from pynn.why import drawings
-from tests.site import ROOT
+from tests.site import ROOT, asks_before_leaving
 from tests.unit.draw.writing import STROKES, frame, upload
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -76,6 +76,7 @@ def test_a_correction_is_learnt_and_outlives_the_page(visitor, tmp_path):
         page.set_viewport_size({"width": width, "height": 768})
         assert visitor.accessibility_faults() == []
         assert not visitor.overflows()
+    assert visitor.widths_that_overflow() == []
 
     page.reload()
     expect(labels(page)).to_have_text(["7"])
@@ -146,3 +147,4 @@ def test_a_store_that_refuses_says_so_and_the_drawing_can_still_be_exported(
     expect(page.get_by_role("alert").first).to_contain_text(f"storage is {word}")
     file = saved(page, page.get_by_role("button", name="Export"), tmp_path)
     assert exported(file)[-1] == int(digit)
+    assert asks_before_leaving(page)

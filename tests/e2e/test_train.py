@@ -114,6 +114,17 @@ def test_a_bad_recipe_names_the_bad_part(opened, recipe, words):
     expect(train.page.get_by_test_id("start")).to_be_disabled()
 
 
+def test_a_link_that_was_mangled_on_its_way_can_still_be_run(opened):
+    train = opened("net=dense:2&amp;data=xor&amp;batch=500&fbclid=x")
+    expect(train.alert).to_contain_text("fbclid")
+    train.click("Leave it out")
+    train.page.get_by_role("heading", name="Design").click()
+    train.click("Train this network")
+    train.wait_for("done")
+    expect(train.page).to_have_url(re.compile("net=dense:2&data=xor.*batch=500"))
+    expect(train.page.get_by_test_id("start")).to_be_focused()
+
+
 def test_the_editor_writes_the_address_and_explains_its_network(opened):
     train = opened("net=dense:8,dense:2&data=circles")
     page, design = train.page, train.page.get_by_role("heading", name="Design")
@@ -177,7 +188,8 @@ def test_a_sweep_is_kept_compared_named_deleted_and_brought_back(opened):
     assert f"'{name},test,100," in train.download("CSV of the compared runs").decode()
     train.click(f"Delete {name}")
     expect(page.get_by_label(f"Name of {name}")).to_have_count(0)
-    train.click("Restore")
+    expect(page.get_by_role("button", name="Restore")).to_be_focused()
+    page.keyboard.press("Enter")
     train.click(f"Open {name}")
     train.wait_for("done")
     assert train.samples == 6400
@@ -223,5 +235,6 @@ def test_everything_is_accessible_and_fits_a_phone(regular, opened, scheme):
         expect(page.get_by_text(text).first).to_be_visible()
         assert not regular.overflows()
         assert regular.accessibility_faults() == []
+    assert regular.widths_that_overflow() == []
     page.get_by_role("heading", name="Design").click()
     page.set_viewport_size({"width": 1366, "height": 768})

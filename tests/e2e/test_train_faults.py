@@ -6,6 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from pynn.modelfile import Saved
+from tests.site import asks_before_leaving
 from tests.train_page import TrainPage
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -74,21 +75,20 @@ def test_stored_runs_old_new_and_damaged_and_then_a_full_store(visitor):
     }""")
     assert train.finish() > 0.9
     expect(train.alert.first).to_contain_text("storage is full")
+    assert asks_before_leaving(page)
     assert Saved.from_bytes(train.download("Download the run"), "run").notes["run"]["steps"] == 160
     page.evaluate("() => { IDBObjectStore.prototype.put = window.put }")
     train.press("start")
     train.click("Delete Run 1")  # which makes room for the one that was refused
     expect(page.get_by_text("storage is full")).to_have_count(0)
     expect(train.kept).not_to_contain_text("Not stored")
+    assert not asks_before_leaving(page)
 
 
 def test_blocked_storage_and_a_missing_mnist(visitor):
     visitor.context.add_init_script("""{
-      const open = IDBFactory.prototype.open;
-      IDBFactory.prototype.open = function (name, ...rest) {
-        if (name.startsWith("pynn-")) throw new DOMException("", "SecurityError");
-        return open.call(this, name, ...rest);
-      };
+      const refuse = function () { throw new DOMException("", "SecurityError") };
+      IDBFactory.prototype.open = window.BroadcastChannel = refuse;
     }""")
     visitor.page.route("**/train-images*", lambda route: route.fulfill(body="<html>"))
     train = TrainPage.open(visitor, "net=dense:10&samples=6400")

@@ -106,6 +106,7 @@ def catalogue() -> Catalogue:
 @request
 def read(query: str) -> RecipeReading:
     """The recipe in an address. With none there, it is the default preset."""
+    query = query.replace("&amp;", "&")  # as a link comes out of some course pages
     try:
         recipe = _parse(query)
     except PynnError as error:

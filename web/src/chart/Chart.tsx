@@ -27,6 +27,8 @@ interface Props extends Axes {
 
 const TABLE_ROWS = 25;
 
+const pageTextSize = () => Math.round(Number.parseFloat(getComputedStyle(document.body).fontSize));
+
 /** A short piece of line in this style, to stand beside its name. */
 export function Swatch({ style }: { style: number }) {
   const { token, dash } = look(style);
@@ -81,6 +83,8 @@ export function Chart(props: Props) {
   latest.current = props;
   const [pointed, setPointed] = useState<number | null>(null);
   const [asTable, setAsTable] = useState(false);
+  /** The plot's own text is sized when it is made, so it is made again if the page's grows. */
+  const [textSize, setTextSize] = useState(pageTextSize);
   const styles = lines.map((line, index) => line.style ?? index);
   const blank = lines.every(({ x }) => !x.length);
 
@@ -90,6 +94,7 @@ export function Chart(props: Props) {
     const made = createPlot(element, lines, () => latest.current, setPointed);
     plot.current = made;
     const sizes = new ResizeObserver(() => {
+      setTextSize(pageTextSize());
       const { clientWidth: width, clientHeight: height } = element;
       if (width && (width !== made.width || height !== made.height))
         made.setSize({ width, height });
@@ -99,7 +104,7 @@ export function Chart(props: Props) {
       sizes.disconnect();
       made.destroy();
     };
-  }, [styles.join(), log, dark.value]);
+  }, [styles.join(), log, dark.value, textSize]);
 
   useLayoutEffect(() => plot.current?.setData(aligned(lines, log)), [lines, xMax]);
 

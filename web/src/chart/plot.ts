@@ -125,7 +125,7 @@ export function createPlot(
         return {
           stroke,
           width: em / 6.5,
-          dash: dash.map((length) => length * devicePixelRatio),
+          dash: dash.map((length) => (length * devicePixelRatio * em) / 12),
           spanGaps: true,
           points: { show: isShort, size: em / 2.2, fill: stroke },
         };

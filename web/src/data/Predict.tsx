@@ -17,13 +17,19 @@ export interface OfferedModel {
 
 export function Predict({ preview, offered }: { preview: DataPreview; offered: OfferedModel[] }) {
   const [chosen, setChosen] = useState(0);
-  const shipped = models.value.filter(({ content }) => !content);
   const candidates = offered.map(({ name, bytes }) => ({
     label: name,
     run: () => predict(name, bytes),
   }));
   if (preview.shape.join() === "28,28") {
-    candidates.unshift(...shipped.map(({ id, label }) => ({ label, run: () => predict(id) })));
+    // Train's present network is among the offered ones already.
+    const readers = models.value.filter(({ id }) => id !== "training");
+    candidates.unshift(
+      ...readers.map(({ id, label, content }) => ({
+        label,
+        run: () => predict(content ? label : id, content),
+      })),
+    );
   }
   const result = predictions.value;
   return (

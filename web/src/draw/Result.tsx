@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import { reader } from "../python/worker";
 import { percent } from "../ui/format";
-import { penDown } from "../ui/ink";
+import { ink, penDown } from "../ui/ink";
 import { Probabilities } from "../ui/Probabilities";
 import type { Reading, Subject } from "./reading";
 
@@ -32,7 +32,7 @@ function remark({ reading, subject, busy }: Props): string {
 
 /** The reading in words. A screen reader would pass over a `?`, and run digits together. */
 function spoken({ reading, subject, busy }: Props): string {
-  if (!reading) return "";
+  if (!reading) return ink.peek().length ? "" : "The pad is blank.";
   const { text, digits } = reading;
   if (text === "?") return "No clear digit.";
   const words = [...text].map((c) => ({ "?": "unclear", "\n": "new line" })[c] ?? c).join(" ");

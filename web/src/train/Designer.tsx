@@ -4,10 +4,18 @@ import { isOwnData } from "../data";
 import { Alert } from "../ui/Alert";
 import { count } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { change, switchData } from "./bench";
+import { change, prepare, switchData } from "./bench";
 import { Entry } from "./Entry";
 import { Layers } from "./Layers";
-import { dataName, SETTING_NAMES, type Settings, summary, titleOf } from "./settings";
+import {
+  changed,
+  dataName,
+  SETTING_NAMES,
+  type Settings,
+  settingsOf,
+  summary,
+  titleOf,
+} from "./settings";
 import { canStart, catalogue, current, design, preset, recipe, settings } from "./state";
 
 const unfolded = signal(false);
@@ -71,12 +79,16 @@ function Remarks() {
   // A preset's flaws are its lesson, which is already on show.
   const texts = preset.value && !unfolded.value ? [] : cautions.map(({ text }) => text);
   if (memory > MODEST_BYTES) texts.push("This run needs more memory than many phones give a tab.");
-  const edit = () => {
-    unfolded.value = true;
+  const edit = { label: "Edit", run: () => (unfolded.value = true) };
+  // The editor has no field for a setting that does not exist, such as one that a mail program adds.
+  const names = Object.keys(settingsOf(current.value?.plan.query ?? ""));
+  const omit = names.some((name) => !Object.hasOwn(SETTING_NAMES, name.toLowerCase())) && {
+    label: "Leave it out",
+    run: () => prepare(changed(settings.peek() ?? {}, {}), true),
   };
   return (
     <>
-      <Alert action={unfolded.value ? undefined : { label: "Edit", run: edit }}>
+      <Alert action={omit || (unfolded.value ? undefined : edit)}>
         {fault?.inRecipe && fault.text}
       </Alert>
       <div class="remarks" role="status">

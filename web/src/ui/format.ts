@@ -22,7 +22,7 @@ export const percent = (share: number, decimals = 0) => `${fixed(share * 100, de
 /** A probability, which is never rounded up to certainty. */
 export function chance(share: number, decimals = 0): string {
   const most = 1 - 10 ** -(decimals + 2);
-  return share > most ? `>${percent(most, decimals)}` : percent(share, decimals);
+  return share > most ? `${percent(most, decimals)}+` : percent(share, decimals);
 }
 
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -36,7 +36,7 @@ export const fileSize = (bytes: number) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(bytes / 1e6)} MB`;
 
 export function duration(seconds: number): string {
-  if (seconds < 59.5) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
+  if (seconds < 59.5) return `${seconds.toFixed(seconds < 1 ? 2 : seconds < 10 ? 1 : 0)} s`;
   const whole = Math.round(seconds);
   const minutes = Math.floor(whole / 60);
   if (minutes < 60) return `${minutes} min ${whole % 60} s`;

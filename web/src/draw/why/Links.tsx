@@ -115,7 +115,7 @@ export function Links({ layers, chosen, resting }: Props) {
           key={key}
           d={d}
           class={share < 0 ? "against" : undefined}
-          stroke-width={0.5 + 3.5 * Math.abs(share)}
+          stroke-width={`${(0.5 + 3.5 * Math.abs(share)) / 16}em`}
           opacity={selected ? 1 : (0.2 + 0.6 * Math.abs(share)) * (chosen ? 0.35 : 1)}
         >
           <title>{title}</title>
