@@ -88,6 +88,7 @@ def test_a_correction_is_learnt_and_outlives_the_page(visitor, tmp_path):
 def test_drawings_are_shared_by_tabs_exported_deleted_restored_and_imported(visitor, tmp_path):
     page, other = visitor.open(), visitor.context.new_page()
     other.goto(visitor.address)
+    page.bring_to_front()  # a tab behind gets one frame a second, and each click waits for two
     for digit, label in ("11", "23", "22"):
         page.get_by_label(f"Sample digit {digit}").click()
         keep(page, label)

@@ -211,6 +211,11 @@ def test_a_model_leaves_and_comes_back_with_the_same_logits(opened):
     load(content[:500])
     expect(train.alert).to_contain_text("mine.npz")
     assert train.accuracy == accuracy
+    newer = Saved.from_bytes(content, "model")
+    newer.notes["run"]["format"] += 1
+    load(newer.to_bytes())
+    expect(train.alert).to_contain_text("newer pynn")
+    assert train.accuracy == accuracy
     for file in (content, Saved(net).to_bytes()):
         opened("data=xor&net=dense:2")
         load(file)

@@ -26,6 +26,8 @@ from pynn.training import Step
 
 QUICK_TEST = 1000
 """The test samples used on the way; half as many in a short run. At its end all are used."""
+BRIEF_RUN = 50_000
+"""A run of fewer samples is over before its tests fall due, so it takes one at every tenth."""
 TESTING_SHARE = 0.035
 WATCHING_SHARE = 0.02
 SHORTEST_LOOK = 0.2
@@ -65,6 +67,8 @@ class Session:
         self._chunk = self.affordable(CHUNK)
         # Most is learnt at the very start, so a few early tests are taken whatever they cost.
         self._milestones = {self.run.total_steps // part for part in (100, 30, 10, 1)}
+        if recipe.epochs * len(self.run.data) < BRIEF_RUN:
+            self._milestones |= {self.run.total_steps * tenth // 10 for tenth in range(2, 10)}
         self._exam: Exam | None = None
         self._examined: tuple[int, bool] | None = None
         self._next_exam = self._next_look = self._exam_cost = 0.0

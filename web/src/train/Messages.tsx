@@ -33,12 +33,14 @@ export function Messages() {
   const experiment = current.value;
   const fault = experiment?.fault.value;
   const retry = { label: "Try again", run: () => experiment?.wake() };
+  const unopened = experiment?.plan.content && !experiment.progress.value;
+  const wayOut = unopened ? " Reset starts its recipe afresh." : "";
   const restarted = experiment?.restarts.value
     ? "Python stopped unexpectedly, so the run was picked up from its last checkpoint."
     : "";
   return (
     <>
-      <Alert action={retry}>{!fault?.inRecipe && fault?.text}</Alert>
+      <Alert action={retry}>{fault && !fault.inRecipe && fault.text + wayOut}</Alert>
       <Alert>{failure.value && `${failure.value} Its last finite weights are kept.`}</Alert>
       <StoreFault />
       <div role="status" class="remarks">

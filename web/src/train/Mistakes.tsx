@@ -3,7 +3,7 @@ import type { Tensor, TestSample } from "../python/api";
 import { extent } from "../python/tensor";
 import { trainer } from "../python/worker";
 import { ARROWS } from "../ui/focus";
-import { count, number, percent } from "../ui/format";
+import { chance, count, number } from "../ui/format";
 import { type Cell, Picture } from "../ui/Picture";
 import { useLook } from "./looking";
 import { design } from "./state";
@@ -85,7 +85,7 @@ function Confusion({ counts, classes, selected, onSelect }: MatrixProps) {
 function Sample({ sample, classes }: { sample: TestSample; classes: string[] }) {
   const { values, row, confidence } = sample;
   const [label, prediction] = [classes[sample.label], classes[sample.prediction]];
-  const story = `Test sample ${row + 1}: ${label} read as ${prediction}, ${percent(confidence)} sure`;
+  const story = `Test sample ${row + 1}: ${label} read as ${prediction}, ${chance(confidence)} sure`;
   const features = Array.from(values.data.subarray(0, 6), (value) => number(value));
   return (
     <li title={story} class={values.shape.length > 1 ? "" : "features"}>
@@ -97,7 +97,7 @@ function Sample({ sample, classes }: { sample: TestSample; classes: string[] }) 
       <span>
         {label}→<b>{prediction}</b>
       </span>
-      <span>{percent(confidence)}</span>
+      <span>{chance(confidence)}</span>
     </li>
   );
 }

@@ -189,7 +189,7 @@ async function pickUp(query: string): Promise<void> {
     if (asked && asked.recipe !== run.recipe) continue;
     if (current.peek()) return;
     await reopen(run);
-    notice.value = `${run.name} was cut short. Play goes on from where it stopped.`;
+    notice.value = `${run.name} was left unfinished. Play goes on from where it stopped.`;
     return;
   }
 }
@@ -204,6 +204,11 @@ followAddress({
     else showAddress(presentQuery());
   },
   onChange: (query) => prepare(query, true),
+});
+
+// Whatever a notice said about this run or the one before is stale once the user has gone on.
+effect(() => {
+  if (state.value === "running") notice.value = "";
 });
 
 // A worker that ends takes the run with it, even a paused one: load it into the next.
