@@ -29,6 +29,7 @@ WIDEST = 2.2
 """So does one that is more than this many times as wide as it is tall."""
 THRIFT = 0.6
 """The bonus for a merge that makes a digit: one digit is a simpler story than two."""
+DOUBT = 1.5
 OUTLINE = 200
 REMEMBERED = 128
 """While the pen moves only the last stroke changes, so recent groups and their scores are kept."""
@@ -67,6 +68,15 @@ def _thinned(points: Array) -> Array:
     return points[:: math.ceil(len(points) / OUTLINE)]
 
 
+def doubt(strokes: Sequence[Array]) -> float:
+    """How much surer than usual the reader must be that these strokes are a digit.
+
+    A picture does not show how often the pen was lifted: few digits take more than two strokes,
+    while most doodles do.
+    """
+    return DOUBT * min(max(len(strokes) - 2, 0), 2)
+
+
 def _score(groups: Iterable[_Group]) -> None:
     """Show the reader, in one batch, those that it has not seen."""
     new = [
@@ -76,7 +86,8 @@ def _score(groups: Iterable[_Group]) -> None:
         and len(g.strokes) <= MAX_PARTS
         and extent(g.box) <= WIDEST * _height(g.box)
     ]
-    digits = judge([centre(rasterise(fitted(g.strokes)[0])) for g in new])
+    frames = [centre(rasterise(fitted(g.strokes)[0])) for g in new]
+    digits = judge(frames, doubt=[doubt(g.strokes) for g in new])
     for g, digit in zip(new, digits, strict=True):
         g.score = NO_DIGIT if digit.text == UNKNOWN else math.log(digit.confidence)
 
@@ -113,10 +124,10 @@ def _affinity(a: _Group, b: _Group) -> float:
     if extent(large.box) > 3 * size:  # a sprawl of junk, whose box says nothing about its ink
         inside = 0.0
     abreast = max(_shared_height(a.box, b.box), 0) / size  # as neighbours in a number are
-    crumb = max(1 - extent(small.box) / (0.45 * size), 0)  # too small to be the next digit
+    crumb = max(1 - extent(small.box) / (0.55 * size), 0)  # too small to be the next digit
     touching = max(1 - gap / 0.12, 0)
     attached = touching * max(1 - abreast / 0.6, 0)  # joined on, but not as a neighbour would be
-    return 0.7 - 6 * gap + 5 * inside**4 + 8 * crumb + 8 * attached
+    return 0.7 - 6 * gap + 5 * inside**4 + 10 * crumb + 8 * attached
 
 
 def _near_pairs(groups: list[_Group]) -> Iterator[tuple[_Group, _Group]]:

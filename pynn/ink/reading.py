@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pynn.ink.frame import SIZE
 from pynn.linalg import Array
@@ -67,7 +68,7 @@ def reader() -> Network:
     return load("reader")
 
 
-def _weigh(frames: Array, net: Network) -> tuple[Array, Array]:
+def _weigh(frames: Array, net: Network, doubt: ArrayLike) -> tuple[Array, Array]:
     """Each frame's probabilities, and the chance that it is a digit at all.
 
     The reader learnt an eleventh class, "not a digit", and its ten logits are measured from that
@@ -79,7 +80,7 @@ def _weigh(frames: Array, net: Network) -> tuple[Array, Array]:
         probabilities = np.nan_to_num(net.probabilities(outputs))
         if net.spec != reader().spec:
             return probabilities, np.ones(len(frames), np.float32)
-        with_none = np.concatenate([outputs, np.zeros_like(outputs[:, :1])], axis=1)
+        with_none = np.column_stack([outputs, np.full(len(frames), doubt, outputs.dtype)])
         return probabilities, np.nan_to_num(1 - softmax(with_none)[:, -1])
 
 
@@ -88,13 +89,17 @@ def judge(
     boxes: Sequence[Sequence[float]] | None = None,
     lines: Sequence[int] | None = None,
     net: Network | None = None,
+    doubt: ArrayLike = 0.0,
 ) -> list[Digit]:
-    """A `Digit` for each 28×28 frame, by any network that takes such frames or by the reader."""
+    """A `Digit` for each 28×28 frame, by any network that takes such frames or by the reader.
+
+    `doubt`, for all frames or for each, is added to the reader's logit for "not a digit".
+    """
     if not len(frames):
         return []
     net = net or reader()
     pixels = np.asarray(frames, np.float32)
-    probabilities, is_digit = _weigh(pixels, net)
+    probabilities, is_digit = _weigh(pixels, net, doubt)
     names = net.classes or tuple(map(str, range(probabilities.shape[1])))
     digits = []
     for index, shares in enumerate(probabilities):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pynn.errors import PynnError
 from pynn.ink.frame import SIZE, centre
-from pynn.ink.grouping import group
+from pynn.ink.grouping import doubt, group
 from pynn.ink.raster import PEN, bounds, extent, fitted, placed, rasterise
 from pynn.ink.reading import UNKNOWN, Box, Digit, Reading, judge
 from pynn.linalg import Array
@@ -143,6 +143,7 @@ def read_strokes(
         [bounds(part) for part in parts],
         [number for number, line in enumerate(lines) for _ in line],
         net,
+        [doubt(part) for part in parts],
     )
     if not marks:
         digits = [replace(digits[0], text=UNKNOWN, confidence=0.0, runner_up=None)]
