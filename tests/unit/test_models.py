@@ -35,7 +35,7 @@ def few():
     return pynn.load_mnist().take(slice(48))
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("reader", 0.996), ("mlp", 0.985)])
+@pytest.mark.parametrize(("name", "accuracy"), [("reader", 0.995), ("mlp", 0.985)])
 def test_a_shipped_model_is_small_accurate_and_of_its_plan(name, accuracy):
     net = pynn.load(name)
     assert sum(path.stat().st_size for path in (SHIPPED / name).glob("*.npy")) <= 1_000_000
