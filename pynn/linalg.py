@@ -94,4 +94,4 @@ def add_to(target: Array, a: Array) -> None:
     if _kernels is None:
         target += a
     else:
-        _kernels.apply(add.__wrapped__, (target, a), (), None)  # type: ignore[attr-defined]
+        _kernels.apply(add.__wrapped__, (target, a), in_place=True)  # type: ignore[attr-defined]

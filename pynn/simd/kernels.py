@@ -14,13 +14,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pynn.linalg import Array
+from pynn.linalg import Array, Shape
 from pynn.simd.layout import DEPTH, PAYLOAD, SPAN, TILES, loop_name, operands, result_count
 from pynn.simd.plans import Layout, plan_loop, plan_product
 
 FOLDER = Path(__file__).parent
 """Where the site's build puts `relaxed.wasm` and `plain.wasm`."""
 
+CACHE_LINE = 64
 _FLOAT = np.dtype(np.float32)
 
 
@@ -66,15 +67,34 @@ class Unfolded(NamedTuple):
         return matrix.T if self.transposed else matrix
 
 
+def _address(array: Array) -> int:
+    return ctypes.c_size_t.from_address(id(array) + PAYLOAD).value
+
+
+def maker(shape: Shape) -> Callable[[], Array]:
+    """What makes each result of this shape. Large ones start on a cache line: NumPy aligns to only
+    eight bytes, and vectors that straddle two lines slow a product by an eighth."""
+    size = 4 * math.prod(shape)
+
+    def aligned() -> Array:
+        block = np.empty(size + CACHE_LINE, np.uint8)
+        return np.ndarray(shape, _FLOAT, block, -_address(block) % CACHE_LINE)
+
+    return aligned if size > 2**16 else functools.partial(np.empty, shape, _FLOAT)
+
+
 class Kernels:
     as_matrix = Unfolded
 
-    def __init__(self, relaxed: bool) -> None:
+    def __init__(
+        self, relaxed: bool, maker: Callable[[Shape], Callable[[], Array]] = maker
+    ) -> None:
         probe = np.empty(1)
-        if ctypes.c_size_t.from_address(id(probe) + PAYLOAD).value != probe.ctypes.data:
+        if _address(probe) != probe.ctypes.data:
             raise RuntimeError("This NumPy does not lay out its arrays as the kernels expect.")
         self._library = ctypes.CDLL(str(FOLDER / ("relaxed.wasm" if relaxed else "plain.wasm")))
-        self._scratch = np.empty(DEPTH * SPAN + max(TILES), _FLOAT)
+        self._maker = maker
+        self._scratch = maker((DEPTH * SPAN + max(TILES),))()
         self._product: Callable[..., Any] = functools.lru_cache(256)(self._prepare_product)
         self._loop: Callable[..., Any] = functools.lru_cache(512)(self._prepare_loop)
 
@@ -82,14 +102,12 @@ class Kernels:
         if (planned := plan_product(a, row_axes, transposed, b)) is None:
             return None
         name, table, shape = planned
-        if not name.startswith("tiles") and len(self._scratch) < 2 * b[2][0]:
-            self._scratch = np.empty(2 * b[2][0], _FLOAT)  # a strip lists a whole row of A
-        return _built_in(self._library, name), table, shape
+        if not name.startswith("tiles") and len(self._scratch) < (listed := 2 * b[2][0]):
+            self._scratch = self._maker((listed,))()  # a strip lists a whole row of A
+        return _built_in(self._library, name), table, self._maker(shape)
 
-    def matmul(
-        self, left: Array | Unfolded, b: Array, new: Callable[..., Array] = np.empty
-    ) -> Array:
-        """`left @ b`, in a contiguous array made by `new`."""
+    def matmul(self, left: Array | Unfolded, b: Array) -> Array:
+        """`left @ b`."""
         a, row_axes, transposed = left if isinstance(left, Unfolded) else (left, 1, False)
         prepared = (a is not left or a.ndim == 2) and self._product(
             (type(a), a.dtype, a.shape, a.strides),
@@ -99,9 +117,8 @@ class Kernels:
         )
         if not prepared:
             return (left.copy() if isinstance(left, Unfolded) else left) @ b
-        function, table, shape = prepared
-        c = new(shape, _FLOAT)
-        function(a, b, c, self._scratch, table)
+        kernel, table, make = prepared
+        kernel(a, b, c := make(), self._scratch, table)
         return c
 
     def _prepare_loop(self, formula: Callable[..., Any], in_place: bool, *layouts: Layout) -> Any:
@@ -111,32 +128,31 @@ class Kernels:
         table = plan_loop(layouts + layouts[:in_place], kinds[:arrays] + kinds[:in_place], fresh)
         if table is None or len(layouts) != arrays:
             return None
-        return _built_in(self._library, loop_name(formula)), table, results
+        kernel = _built_in(self._library, loop_name(formula))
+        return kernel, table, self._maker(layouts[0][2]), results, len(kinds) - arrays
 
     def apply(
         self,
         formula: Callable[..., Any],
         arrays: tuple[Array, ...],
-        numbers: tuple[float, ...],
-        new: Callable[..., Array] | None = np.empty,
+        numbers: tuple[float, ...] = (),
+        in_place: bool = False,
     ) -> Any:
-        """`formula(*arrays, *numbers)`, in arrays made by `new`, or with None over the first."""
+        """`formula(*arrays, *numbers)`. With `in_place`, the result overwrites the first array."""
         try:
             layouts = [(type(a), a.dtype, a.shape, a.strides) for a in arrays]
         except AttributeError:  # a plain number where an array may stand
             layouts = []
-        if not (prepared := layouts and self._loop(formula, new is None, *layouts)):
+        prepared = layouts and self._loop(formula, in_place, *layouts)
+        if not prepared or prepared[-1] != len(numbers):
             result = formula(*arrays, *numbers)
-            if new is None:
+            if in_place:
                 arrays[0][...] = result
             return result
-        function, table, results = prepared
-        first = arrays[0]
-        if not results:
-            out = first if new is None else new(first.shape, _FLOAT)
-            function(table, *arrays, out, *map(float, numbers))
-            return out
-        assert new is not None
-        outs = tuple([new(first.shape, _FLOAT) for _ in range(results)])
-        function(table, *arrays, *outs, *map(float, numbers))
-        return outs
+        kernel, table, make, results, _ = prepared
+        floats = numbers and map(float, numbers)
+        if results:
+            kernel(table, *arrays, *(outs := [make() for _ in range(results)]), *floats)
+            return tuple(outs)
+        kernel(table, *arrays, out := arrays[0] if in_place else make(), *floats)
+        return out

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +39,9 @@ class Job:
         """pynn's, natively, from the peers' first weights and on their samples."""
         data = pynn.load_mnist()
         count = steps * self.recipe.batch
-        net = replace(self.recipe, epochs=1).start(data.take(slice(count)), self.network()).finish()
+        run = self.recipe.start(data.take(slice(count)), self.network())
+        run._order = 0, np.arange(count)  # unshuffled, as the peers get them
+        net = run.finish()
         return pynn.evaluate(net, data.test.take(slice(1000))).accuracy
 
 
@@ -110,7 +112,7 @@ def _torch(job, steps):
     net = nn.Sequential(*(make[layer.pop("kind")](**layer) for layer in job.layers()))
     data, recipe = pynn.load_mnist(), job.recipe
     x, labels = torch.tensor(data.x[:, None]), torch.tensor(data.labels, dtype=torch.long)
-    net(x[:1])
+    net(x[:1])  # PyTorch draws its own first weights
     rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[recipe.optimizer]
     optimizer = rule(net.parameters(), recipe.lr, fused=True)
     start = time.perf_counter()

@@ -59,9 +59,7 @@ def measure(bench):
                 if contender != "pynn":
                     own = job.own_accuracy(steps[contender])
                     target = f"pynn after the same {steps[contender]} steps: {own:.1%}"
-                    met = abs(accuracy - own) < (
-                        0.03 if own > 0.8 else 0.15
-                    )  # early on it is noisy
+                    met = abs(accuracy - own) < (0.06 if contender == "PyTorch" else 0.02)
                 yield Figure(f"{name}: {contender}", value, target, met)
             best = max((c for c in steps if c != "PyTorch"), key=medians.get)
             ratio = medians["pynn"] / medians[best]

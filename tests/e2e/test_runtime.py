@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from tests.site import ROOT
 from tests.tab import Tab, amend_worker
-from web.assemble.files import zipped
+from web.assemble.files import unzipped, zipped
+from web.assemble.runtime import PYODIDE
 
 PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments")
 RUN = """
@@ -31,7 +32,11 @@ def suite():
     found += [(packages, path) for name in PYTEST for path in (packages / name).rglob("*.py")]
     for folder in ("unit/core", "in_tab"):
         found += [(ROOT, path) for path in (ROOT / "tests" / folder).glob("*.py")]
-    return zipped({path.relative_to(top).as_posix(): path.read_bytes() for top, path in found})
+    files = {path.relative_to(top).as_posix(): path.read_bytes() for top, path in found}
+    library = unzipped(PYODIDE / "python_stdlib.zip")  # pytest needs a little that the site drops
+    return zipped(
+        files | {n: text for n, text in library.items() if n.startswith(("email/", "bdb"))}
+    )
 
 
 @pytest.mark.parametrize("target", ["tests/unit/core", "tests/in_tab/kernel_checks.py"])

@@ -14,7 +14,7 @@ import pynn
 from pynn import linalg
 from pynn.app import all_requests
 from pynn.layers.convolution import windows
-from pynn.simd.kernels import Kernels
+from pynn.simd.kernels import CACHE_LINE, Kernels, maker
 from pynn.simd.layout import DEPTH, SPAN, operands
 
 all_requests()  # imports every formula that the page can reach
@@ -23,14 +23,18 @@ SIZES = [0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 13, 16, 17, 31, 32, 33, 40, 67]
 
 
 class Guarded:
-    """Stands in for `np.empty`."""
+    """Makes the kernels' results and scratch space, each between guards."""
 
     def __init__(self):
-        self.blocks = []
+        self.blocks, self.made = [], 0
 
-    def __call__(self, shape, dtype=np.float32):
-        self.blocks.append(np.full(math.prod(shape) + 2 * MARGIN, GUARD, dtype))
-        return self.blocks[-1][MARGIN:-MARGIN].reshape(shape)
+    def __call__(self, shape):
+        def make():
+            self.blocks.append(np.full(math.prod(shape) + 2 * MARGIN, GUARD))
+            self.made += 1
+            return self.blocks[-1][MARGIN:-MARGIN].reshape(shape)
+
+        return make
 
     def check(self):
         for block in self.blocks:
@@ -39,8 +43,7 @@ class Guarded:
 
 @pytest.fixture(params=["relaxed", "plain"])
 def kernels(request):
-    kernels, guards = Kernels(request.param == "relaxed"), Guarded()
-    kernels._scratch = guards(kernels._scratch.shape)
+    kernels = Kernels(request.param == "relaxed", guards := Guarded())
     yield kernels
     guards.check()
 
@@ -65,11 +68,9 @@ def whole_numbers(shape, rng, density=1.0):
 
 
 def check_product(kernels, left, matrix, b):
-    new = Guarded()
-    c = kernels.matmul(left, b, new)
-    assert_array_equal(c, matrix @ b, strict=True)
-    assert bool(new.blocks) == bool(matrix.size * b.size), "NumPy did a kernel's work"
-    new.check()
+    made = kernels._maker.made
+    assert_array_equal(kernels.matmul(left, b), matrix @ b, strict=True)
+    assert (kernels._maker.made > made) == bool(matrix.size * b.size), "NumPy did a kernel's work"
 
 
 def test_products_of_any_shape_stride_and_density(kernels):
@@ -135,15 +136,14 @@ def test_every_formula_on_any_shape_and_stride(kernels, formula):
                 values = (values // 16).astype(np.float32) / 4 - rng.choice([0, 2]).item()
             arrays.append(scattered(values, rng))
         numbers = tuple(rng.uniform(0.1, 0.9, kinds.count("float")).tolist())
-        new = Guarded()
-        actual = kernels.apply(formula, tuple(arrays), numbers, new)
+        made = kernels._maker.made
+        actual = kernels.apply(formula, tuple(arrays), numbers)
         expected = formula(*arrays, *numbers)
         for got, wanted in zip(
             *(r if isinstance(r, tuple) else [r] for r in (actual, expected)), strict=True
         ):
             assert_allclose(got, np.broadcast_to(wanted, got.shape), rtol=2e-5, atol=1e-6)
-        new.check()
-        by_kernel += bool(new.blocks)
+        by_kernel += kernels._maker.made > made
     assert by_kernel > 15
 
 
@@ -154,7 +154,7 @@ def test_adding_in_place_touches_only_the_view(kernels):
         expected, part = block.copy(), np.s_[:, 1 :: rng.integers(1, 4), 2 :: rng.integers(1, 4)]
         addend = scattered(whole_numbers(block[part].shape, rng), rng)
         expected[part] += addend
-        kernels.apply(linalg.add.__wrapped__, (block[part], addend), (), None)
+        kernels.apply(linalg.add.__wrapped__, (block[part], addend), in_place=True)
         assert_array_equal(block, expected)
 
 
@@ -179,3 +179,9 @@ def test_a_run_is_the_same_with_and_without_the_kernels(kernels):
     finally:
         linalg.accelerate(original)
     assert_allclose(*losses, rtol=1e-4)
+
+
+def test_large_results_start_on_a_cache_line():
+    results = [maker((200, 100 + extra))() for extra in range(8)]
+    assert {result.ctypes.data % CACHE_LINE for result in results} == {0}
+    assert all(result.flags.c_contiguous and result.flags.writeable for result in results)

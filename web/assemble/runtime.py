@@ -13,8 +13,8 @@ PYODIDE = MODULES / "pyodide"
 FOR_PYODIDE = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
 
 UNUSED_LIBRARY = re.compile(
-    r"(http|xml|xmlrpc|wsgiref|multiprocessing|dbm|curses|pydoc_data)/|_pyrepl/(?!pager|__init__)"
-    r"|(pdb|bdb|doctest|socketserver|urllib/request|logging/(handlers|config))\.py"
+    r"(email|http|xml|xmlrpc|wsgiref|multiprocessing|pydoc_data)/|_pyrepl/(?!pager|__init__)"
+    r"|(pdb|bdb|doctest|plistlib|socketserver|urllib/request|logging/(handlers|config))\.py"
     r"|(imaplib|smtplib|poplib|ftplib|mailbox|pickletools|optparse|_pydatetime|_pydecimal|_pyio)\.py"
     r"|encodings/(cp(?!437|1252)|iso|mac_|euc|gb|big5|shift_jis|koi8|hz|johab|kz|ptcp|tis|hp_|palmos)"
 )

@@ -8,6 +8,7 @@ function forward(layers, params, images) {
   let x = images.reshape([-1, 1, 28, 28]);
   for (const { kind, size } of layers) {
     if (kind === "dense") {
+      if (x.ndim === 4 && x.shape[1] > 1) x = x.transpose([0, 2, 3, 1]); // flattened as pynn does
       x = np.dot(x.reshape([x.shape[0], -1]), weights.shift()).add(weights.shift());
     } else if (kind === "conv") {
       x = lax.conv(x, weights.shift(), [1, 1], "VALID").add(weights.shift().reshape([-1, 1, 1]));
