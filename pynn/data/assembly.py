@@ -1,5 +1,6 @@
 """Parts into one data set: which of them is for testing, and one shape and one set of classes."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,6 +26,12 @@ class Loaded:
 
 def _sides(parts: list[Part], decisions: Decisions) -> list[list[Part]]:
     """The parts to train on, then those to test on if there are any."""
+    sets = {name for p in parts for name in re.findall(r"emnist-(\w+)-t(?:rain|est)", p.name)}
+    if len(sets) > 1:
+        raise PynnError(
+            f"EMNIST's sets ({listed(sorted(sets))}) number their classes differently. "
+            "Load the files of one set."
+        )
     roles = {part.role for part in parts}
     test = [p for p in parts if p.role == ("test" if "test" in roles else "validation")]
     if len(parts) > 1 and ("test" in decisions.answers or (not test and roles != {"train"})):
@@ -80,7 +87,7 @@ def assemble(parts: list[Part], class_names: list[str], decisions: Decisions) ->
     values = dict(zip(parts, _shaped(parts, decisions), strict=True))
     shape = values[parts[0]].shape[1:]
     written = {part: part.labels for part in parts if part.labels is not None}
-    codes, classes = to_classes(list(written.values()), parts[0].name, shape == (28, 28), decisions)
+    codes, classes = to_classes(list(written.values()), parts[0].name, len(shape) > 1, decisions)
     labels = dict(zip(written, codes, strict=True))
     by_number = {str(number): name for number, name in enumerate(class_names)}
     if set(classes) <= by_number.keys() and not set(classes) <= set(class_names):

@@ -16,7 +16,9 @@ from pynn.errors import PynnError
 from pynn.linalg import Array
 from pynn.parsing import quote
 
-_ID_NAME = re.compile(r"|#|no\.?|nr|row|index|unnamed: 0|(.*[ _.]|image|passenger|sample)?id", re.I)
+_ID_NAME = re.compile(
+    r"|#|no\.?|nr|row|index|level_0|unnamed: 0(\.\d+)*|(.*[ _.]|image|passenger|sample)?id", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -64,17 +66,22 @@ def _names_rows(table: Table, index: int) -> bool:
     if title is not None and LABEL_NAME.fullmatch(title):
         return False
     if title is not None and _ID_NAME.fullmatch(title) and (title or index == 0):
-        return bool(title) or _distinct(column) == rows
+        labelled = any(map(LABEL_NAME.fullmatch, table.header or ()))
+        return bool(title) or labelled or _distinct(column) == rows
     if _is_text(column):
         return rows > 30 and _distinct(column) == rows
-    counts = index == 0 and rows > 30 and column[0] in (0, 1) and table.width > 1
-    return counts and bool((np.diff(column.astype(np.float64)) == 1).all())
+    if index or rows <= 10 or table.width == 1:
+        return False
+    if square_shape(table.width - 2):  # a shuffled index, then a label and a picture
+        return _whole(column) and _distinct(column) == rows
+    return column[0] in (0, 1) and bool((np.diff(column.astype(np.float64)) == 1).all())
 
 
 def usable_columns(table: Table) -> tuple[list[int], int | None]:
     """The columns that may be data, and the one that names the rows."""
     blank = {index for index, column in table.apart.items() if _is_blank(column)}
-    names = [i for i in sorted({0, *table.apart} - blank) if _names_rows(table, i)]
+    titled = [i for i, title in enumerate(table.header or ()) if title.startswith("Unnamed")]
+    names = [i for i in sorted({0, *table.apart, *titled} - blank) if _names_rows(table, i)]
     dropped = blank.union(names)
     return [i for i in range(table.width) if i not in dropped], names[0] if names else None
 
@@ -115,7 +122,8 @@ def _likely_labels(table: Table, columns: list[int]) -> tuple[list[int], bool]:
         return text, not all(amounts) and (table.column(text[0]) == "").mean() < 0.5
     ends = [columns[0], columns[-1]]
     if square_shape(len(columns) - 1):
-        return _beside_pixels(table, columns), True
+        found, rows = _beside_pixels(table, columns), len(table.block)
+        return found, rows <= 10 or all(_distinct(table.column(i)) < rows for i in found)
     some = table.block[:100, columns[1:-1]]
     if square_shape(len(columns)) and _whole(some):
         return [], True

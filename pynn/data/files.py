@@ -36,7 +36,7 @@ _REFUSED = {
         "is a web page (HTML), not data. The download probably failed; fetch it again"
     ),
     rb"version https://git-lfs": "is only a Git LFS pointer. Download the file itself",
-    rb"\x80[\x02-\x05]|\([dl]p\d+\n|c(numpy|copy_reg)[\w.]*\n": (
+    rb"\x80[\x02-\x05]|\([dl]p\d+\n|\(*c(numpy|copy_reg)[\w.]*\n": (
         "is a Python pickle, which could run code if opened. Save the arrays with np.savez"
     ),
     rb"\xff\xfe|\xfe\xff": "is UTF-16 text. Save it as CSV UTF-8",
@@ -44,6 +44,7 @@ _REFUSED = {
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": (
         "is compressed in a way that pynn does not read. Unpack it, or use zip or gzip"
     ),
+    rb"(?i)(%[^\n]*\n|\s)*@relation": "is ARFF, which pynn does not read. Save it as CSV",
     rb"\s*(\{|\[\s*[\[{])": "is JSON, which pynn does not read. Save it as CSV",
     rb".*?[\0-\x08]": "is not a table, an IDX file, a NumPy array, an image or an archive of these",
 }
@@ -65,7 +66,7 @@ _PAPERWORK = re.compile(
     r"(\.txt|\.md)?$|sample.?submission",
     re.I,
 )
-_HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/|thumbs\.db$|desktop\.ini$)", re.I)
+_HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/|thumbs\.db$|desktop\.ini$|icon\r$)", re.I)
 _FAULTS = (*ZIP_FAULTS, tarfile.TarError, struct.error, OverflowError)
 
 

@@ -31,15 +31,18 @@ def _natural(name: str) -> tuple[float, list[str], str]:
     )
 
 
-def _numbered(names: list[str], digit_shaped: bool, samples: int) -> list[str] | None:
-    """0, 1, 2… up to the highest label, where the labels look like that with some absent."""
+def _numbered(names: list[str], pictures: bool) -> list[str] | None:
+    """0, 1, 2… up to the highest label, so that labels keep their numbers though some are absent.
+
+    Not for labels that count 1, 2, 3… with no gap, unless they may be pictures of those digits.
+    """
     if not names or not all(re.fullmatch(r"0|[1-9][0-9]{0,2}", name) for name in names):
         return None
     low, top = int(names[0]), int(names[-1])
-    from_one = low == 1 and top == len(names) != 9 and samples >= 20
-    if (digit_shaped and top <= 9 and not from_one) or (low == 0 and top < 2 * len(names)):
-        return [str(label) for label in range(top + 1)]
-    return None
+    from_one = low == 1 and top == len(names) and not (pictures and top <= 9)
+    if from_one or top >= max(10, 2 * len(names)):
+        return None
+    return [str(label) for label in range(top + 1)]
 
 
 def _spellings(names: list[str], decisions: Decisions) -> dict[str, str]:
@@ -61,7 +64,7 @@ def _spellings(names: list[str], decisions: Decisions) -> dict[str, str]:
 
 
 def to_classes(
-    columns: Sequence[Array], where: str, digit_shaped: bool, decisions: Decisions
+    columns: Sequence[Array], where: str, pictures: bool, decisions: Decisions
 ) -> tuple[list[Array], tuple[str, ...]]:
     """Each column of labels as numbers from 0, and the names that all of them share."""
     written = [column.tolist() for column in columns]
@@ -75,7 +78,7 @@ def to_classes(
     names = {label: normalize("NFC", as_text(label)) for label in distinct}
     spelling = _spellings(sorted(set(names.values()), key=_natural), decisions)
     classes = list(dict.fromkeys(spelling.values()))
-    classes = _numbered(classes, digit_shaped, sum(map(len, columns))) or classes
+    classes = _numbered(classes, pictures) or classes
     places = {name: place for place, name in enumerate(classes)}
     codes = {label: places[spelling[name]] for label, name in names.items()}
     return [np.fromiter(map(codes.__getitem__, c), np.int32) for c in written], tuple(classes)

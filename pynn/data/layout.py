@@ -80,6 +80,8 @@ def _counts_columns(row: list[str], name: str, decisions: Decisions) -> bool:
     """Whether the row is a header such as `0,1,2,3`, which pandas writes for unnamed columns."""
     numbers = [cell for cell in row if not is_text(cell) and cell]
     counting = [str(i) for i in range(len(numbers) + 1)]
+    if numbers and row == ["", *counting[:-1]]:  # the blank is above pandas's index
+        return True
     if len(numbers) >= 16:
         return numbers in (counting[:-1], counting[1:]) or counting[:-2] in (
             numbers[1:],

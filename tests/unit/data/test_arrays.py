@@ -74,6 +74,12 @@ def test_digits_come_out_the_same_in_every_form(form):
         assert data.test is None
 
 
+def test_emnists_sets_are_not_mixed():
+    given = {"emnist-digits-train-images": X, "emnist-letters-train-images": TEST_X}
+    with pytest.raises(PynnError, match="digits, letters"):
+        read(given)
+
+
 def test_images_alone_have_no_labels():
     assert read({"x.idx": X}).labels is None
     assert read({"x.npy": npy(IMAGES[0])}).values.shape == (1, 28, 28)
@@ -159,6 +165,8 @@ REFUSED = [
         },
         "more than 4 archives",
     ),
+    ({"bad.arff": b"% Flowers\n\n@RELATION iris\n"}, "is ARFF"),
+    ({"bad.pkl": pickle.dumps((IMAGES, LABELS), 0)}, "is a Python pickle"),
     ({"bad.csv": b""}, "is empty"),
     ({"bad.exe": b"MZ\x90\0\3"}, "is not a table"),
 ]

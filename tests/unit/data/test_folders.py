@@ -29,7 +29,7 @@ DIGIT = png(IMAGES[0])
     [
         folders("digits/"),
         {"d.zip": zipped(folders("a/b/") | {"a/README.md": b"Hi", "a/b/7/.DS_Store": b"\0"})},
-        {"d.zip": zipped(folders() | {"cover.png": DIGIT})},
+        {"d.zip": zipped(folders() | {"cover.png": DIGIT, "7/Icon\r": b""})},
         {"d.tar.gz": gzip.compress(tarred(folders("./")))},
         {"d.zip": zipped(folders(draw=lambda digit: np.dstack([digit] * 3)))},
     ],

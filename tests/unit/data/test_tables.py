@@ -34,6 +34,11 @@ DIGITS = {
     "odd label name": text([[*PIXELS, "which"], *LAST]),
     "numbered header": text([range(785), *FIRST]),
     "index column": text([["", "label", *range(784)], *([i * 9, *r] for i, r in enumerate(FIRST))]),
+    "shuffled index, no header": text([i * 9 % 71, *row] for i, row in enumerate(FIRST)),
+    "saved thrice by pandas": text(
+        [["", "Unnamed: 0.1", "Unnamed: 0", "label", *PIXELS]]
+        + [[i, i, i * 9, *row] for i, row in enumerate(FIRST)]
+    ),
     "sorted names": text(
         np.array([["label", *PIXELS], *FIRST])[:, np.argsort(["label", *PIXELS])].tolist()
     ),
@@ -73,6 +78,18 @@ def test_pixels_alone_have_no_labels(header):
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_a_few_digits_keep_their_own_numbers(count):
     assert np.array_equal(read(text(FIRST[:count])).labels, LABELS[:count])
+
+
+@pytest.mark.parametrize("digits", [(1, 2, 7), (3, 5), (1, 2), (1, 2, 3)])
+@pytest.mark.parametrize("step", [1, 3])
+def test_pictures_of_some_digits_keep_their_own_numbers(digits, step):
+    labels, rows = np.resize(digits, 70), IMAGES[:, ::step, ::step].reshape(70, -1)
+    assert np.array_equal(read(text(np.column_stack([rows, labels]))).labels, labels)
+
+
+def test_a_tables_labels_keep_their_numbers_across_gaps():
+    labels = np.array([1, 2, 7])[KIND]
+    assert np.array_equal(read(text(np.column_stack([SIZES, labels]))).labels, labels)
 
 
 def test_labels_beside_noisy_corners_are_found():
@@ -116,6 +133,9 @@ FLOWER_FORMS = {
     "empty columns": text(["", *row, "", ""] for row in [HEADER, *FLOWERS]),
     "ids": text([["Id", *HEADER], *([i + 1, *row] for i, row in enumerate(FLOWERS))]),
     "R": text([HEADER, *([f'"{i}"', *row] for i, row in enumerate(FLOWERS, 1))]),
+    "repeating index": text(
+        [["", *HEADER[:4], "class"], *([i % 25, *row] for i, row in enumerate(FLOWERS))]
+    ),
     "bare ids": text([i, *row] for i, row in enumerate(FLOWERS)),
     "names": text([["plant", *HEADER], *([f"p{i}", *row] for i, row in enumerate(FLOWERS))]),
     "remarks": text(
@@ -164,6 +184,17 @@ def test_a_test_table_is_matched_by_column_names_and_may_lack_labels():
     data = read({"test.csv": test, "train.csv": CLEAN})
     assert (len(data), data.test.labels) == (60, None)
     assert np.array_equal(data.test.x, data.x[:5])
+
+
+def test_an_index_beside_pixels_is_never_taken_for_labels():
+    assert read(text(np.column_stack([range(20), ROWS[:20]]))).labels is None
+    with pytest.raises(Question, match="holds the labels"):
+        read(text(np.column_stack([np.arange(70) * 9 % 71, ROWS])))
+
+
+def test_labels_may_be_a_pandas_series():
+    data = read({"X.csv": text(ROWS), "y.csv": text([["", 0], *enumerate(LABELS)])})
+    assert np.array_equal(data.labels, LABELS)
 
 
 def test_labels_may_have_a_table_of_their_own():
