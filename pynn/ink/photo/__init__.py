@@ -19,6 +19,7 @@ from pynn.ink.photo.framing import SURE, frame_mark, judge_marks
 from pynn.ink.photo.light import Page, as_lit, even_light, find_ink
 from pynn.ink.photo.marks import Doubt, Mark, centrality, join
 from pynn.ink.photo.pen import Pen, find_pens
+from pynn.ink.photo.points import with_points
 from pynn.ink.photo.prepare import prepare
 from pynn.ink.photo.ruling import without_ruling
 from pynn.ink.photo.segmenting import Found
@@ -66,18 +67,17 @@ class Photo:
 
     def read(self, net: Network | None = None) -> Reading:
         """The reader decides where the digits are, so every network is given the same frames."""
-        marks, digits = [f.mark for f in self.found], [f.digit for f in self.found]
-        numbers = [number for number, line in enumerate(self._lines) for _ in line]
-        if self.skip or (net is not None and net is not reader()):
-            digits = judge_marks(marks, net, self.skip)
         height, width = self.page.darkness.shape
-        boxes = (np.clip(m.turned(-m.turn).box, 0, [width, height] * 2) for m in marks)
-        return Reading(
-            tuple(
-                replace(digit, box=Box(*(self.factor * box).tolist()), line=number)
-                for digit, box, number in zip(digits, boxes, numbers, strict=True)
-            )
-        )
+        digits = []
+        for number, line in enumerate(self._lines):
+            if self.skip or (net is not None and net is not reader()):
+                marks = [found.mark for found in line]
+                line = list(map(Found, marks, judge_marks(marks, net, self.skip)))
+            lying = [Found(mark.turned(-mark.turn), digit) for mark, digit in line]
+            for mark, digit in with_points(lying, self.page):
+                box = self.factor * np.clip(mark.box, 0, [width, height] * 2)
+                digits.append(replace(digit, box=Box(*box.tolist()), line=number))
+        return Reading(tuple(digits))
 
 
 def _look(planes: Array, factor: int, pen: Pen, skip: Collection[str]) -> Photo:

@@ -1,9 +1,12 @@
+from difflib import SequenceMatcher
+from itertools import accumulate
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import pynn
 from pynn.data.mnist import sample
@@ -27,10 +30,20 @@ def page_of(strokes, pen=0.05):
     return np.pad(255 - np.asarray(draw_strokes(strokes, 120, pen)), 60, constant_values=255)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "touching"])
+@pytest.mark.parametrize(
+    "kind", [kind for kind in KINDS if kind not in ("touching", "MNIST digits")]
+)
 def test_each_kind_of_photo_is_read(kind):
-    photos = [random_photo(kind, rng(seed)) for seed in range(3)]
-    assert sum(text_of(pixels) == text for pixels, text in photos) >= 2
+    """Three of five, so that a hard digit or two may defeat a retrained reader."""
+    photos = (random_photo(kind, rng(seed)) for seed in range(5))
+    assert 3 in accumulate(text_of(pixels) == text for pixels, text in photos)
+
+
+def test_photos_of_mnist_digits_are_read():
+    """Some of these digits are hard, so the share is taken over a hundred or so."""
+    photos = [random_photo("MNIST digits", rng(seed)) for seed in range(16)]
+    read, written = "\n".join(text_of(p) for p, _ in photos), "\n".join(t for _, t in photos)
+    assert SequenceMatcher(None, read, written, autojunk=False).ratio() > 0.93
 
 
 def test_most_touching_digits_are_parted():
@@ -161,6 +174,26 @@ def test_a_scribble_among_digits_keeps_its_place():
         page_of(s) for s in (strokes_of("3", rng(0)), SCRIBBLES["cross"], strokes_of("8", rng(0)))
     ]
     assert text_of(np.hstack([page[:230, 40:-40] for page in pages])) == "3?8"
+
+
+@pytest.mark.parametrize(
+    ("dots", "text"),
+    [
+        ([(150, 172, 5)], "3?8"),
+        ([(150, 170, 9)], "3?8"),
+        ([(150, 172, 1)], "38"),
+        ([(150, 70, 5)], "38"),
+        ([(150, 172, 5), (30, 100, 5)], "38"),
+    ],
+    ids=["point", "bold point", "dust", "high speck", "dirty paper"],
+)
+def test_a_decimal_point_is_a_question_mark_but_a_speck_is_nothing(dots, text):
+    page = Image.new("L", (330, 240), 255)
+    for digit, left in (("3", 40), ("8", 175)):
+        page.paste(0, (left, 55), draw_strokes(strokes_of(digit, rng(0)), 120, 0.05))
+    for x, y, radius in dots:
+        ImageDraw.Draw(page).circle((x, y), radius, 0)
+    assert text_of(np.asarray(page)) == text
 
 
 def test_the_pen_is_evened_out():
