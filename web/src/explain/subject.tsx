@@ -1,5 +1,6 @@
 // The network that Backward and Update look at. The address names it: `?model=tiny`.
 
+import "../draw/kept/models"; // offers the models kept there, even if Draw has not been opened
 import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Setting, Specimen, Subject } from "../python/api";
