@@ -8,6 +8,7 @@ import numpy as np
 
 from pynn.data.cells import is_missing
 from pynn.data.layout import LABEL_NAME
+from pynn.data.leaks import could_be_ids, starts_with_ids, without_copies
 from pynn.data.parts import Part, role_of
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import is_pixel_name, square_shape
@@ -74,7 +75,8 @@ def _names_rows(table: Table, index: int) -> bool:
         return False
     if square_shape(table.width - 2):  # a shuffled index, then a label and a picture
         return _whole(column) and _distinct(column) == rows
-    return column[0] in (0, 1) and bool((np.diff(column.astype(np.float64)) == 1).all())
+    counting = column if title else np.sort(column)  # under a title, it may be a rank
+    return counting[0] in (0, 1) and bool((np.diff(counting.astype(np.float64)) == 1).all())
 
 
 def usable_columns(table: Table) -> tuple[list[int], int | None]:
@@ -177,13 +179,21 @@ def _choose_label(table: Table, columns: list[int], decisions: Decisions) -> int
     return _answered(table, columns, decisions.decide("label", text, options, evident))
 
 
-def find_roles(table: Table, decisions: Decisions, *, has_labels: bool = True) -> Roles:
+def find_roles(
+    table: Table, decisions: Decisions, labels: Array | None, *, has_labels: bool
+) -> Roles:
+    """`labels` are those that another file has for these rows."""
     columns, name = usable_columns(table)
+    if 0 in columns and len(columns) > 1 and starts_with_ids(table, decisions):
+        columns, name = columns[1:], 0
     label = _choose_label(table, columns, decisions) if has_labels and len(columns) > 1 else None
     text = [i for i in columns if i != label and _is_text(table.column(i))]
     features = [i for i in columns if i != label and i not in text]
     if not features:
         raise PynnError(f"{table.name} has no columns of numbers to learn from.")
+    labels = labels if label is None else table.column(label)
+    if labels is not None and not square_shape(len(features)):
+        features = without_copies(table, features, labels, decisions)
     names = [table.header[i] for i in features] if table.header else []
     if names and all(map(is_pixel_name, names)):  # some tools sort pixel10 before pixel2
         places = {
@@ -217,17 +227,13 @@ def same_roles(table: Table, first: Table, roles: Roles) -> Roles:
         return roles
     if len(columns) == len(roles.features):
         return Roles(columns, None, name)
+    if (
+        roles.name == 0
+        and columns == [*range(len(roles.features) + 1)]
+        and could_be_ids(table.column(0))
+    ):
+        return Roles(columns[1:], None, 0)
     raise PynnError(f"{table.name} has {table.width:,} columns but {first.name} {first.width:,}.")
-
-
-def labels_in(table: Table, index: int) -> Array:
-    column = table.column(index)
-    if _is_text(column):
-        cells = column.tolist()
-        for gap in {"", "?", "NaN", "nan", "NA", "N/A", "NULL", "#N/A"}.intersection(cells):
-            if gap != "?" or any(len(cell) > 1 for cell in cells):  # among symbols, ? is one too
-                raise table.complaint(cells.index(gap), index, gap)
-    return column
 
 
 def to_part(table: Table, roles: Roles) -> Part:
@@ -247,7 +253,7 @@ def to_part(table: Table, roles: Roles) -> Part:
         table.name,
         role_of(table.name),
         values,
-        labels_in(table, roles.label) if labelled and roles.label is not None else None,
+        table.labels(roles.label) if labelled and roles.label is not None else None,
         None if roles.name is None else table.column(roles.name),
         [table.header[i] for i in features] if table.header else None,
     )

@@ -11,6 +11,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import IO
 
@@ -48,7 +49,8 @@ def _whole_rows(lines: list[str], rest: IO[str]) -> Iterator[str]:
 
 
 def _pieces(file: File, progress: Callable[[float], object]) -> Iterator[list[str]]:
-    """The file's lines, in lists of about `PIECE` characters."""
+    """The file's lines, in lists of about `PIECE` characters. A final line break gives a blank."""
+    closed = False
     with file.reading() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
         try:
             while piece := text.read(PIECE):
@@ -56,10 +58,13 @@ def _pieces(file: File, progress: Callable[[float], object]) -> Iterator[list[st
                 if len(rest) == MAX_LINE:
                     raise PynnError(f"{file.name} has a line of over {MAX_LINE:,} characters.")
                 progress(stream.tell() / file.size)
+                closed = piece.endswith(("\n", '"'))
                 lines = piece.removesuffix("\n").split("\n")
                 yield list(_whole_rows(lines, text)) if '"' in piece else lines
         except UnicodeDecodeError:
             raise PynnError(f"{file.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
+    if closed:
+        yield [""]
 
 
 class _Parser:
@@ -167,12 +172,12 @@ class _Parser:
                 self.marks = {"," if mark == "comma" else "."}
         return to_number(cell, "." if "." in self.marks else ",")
 
-    def finish(self) -> Table:
+    def finish(self, last_line: int) -> Table:
         if not self.rows:
             raise PynnError(f"{self.name} has no rows of data.")
         for index, cells in self.verbatim.items():
             self.table.apart[index] = self._column(index, cells)
-        return self.table
+        return replace(self.table, open_ended=self.table.lines[-1][-1] == last_line)
 
     def _column(self, index: int, cells: list[str]) -> Array:
         """As numbers, unless it is text. A stray word among numbers is taken for a mistake."""
@@ -204,4 +209,4 @@ def read_table(file: File, decisions: Decisions, progress: Callable[[float], obj
             line += len(lines)
     except csv.Error:
         raise PynnError(f"{file.name} is not a table: it has a cell far too long.") from None
-    return parser.finish()
+    return parser.finish(line - 1)

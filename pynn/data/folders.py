@@ -8,8 +8,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from pynn.data.columns import labels_in
-from pynn.data.parts import Part, lies_in, role_of
+from pynn.data.parts import Part, lies_in, role_of, words
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import parse_shape, text_of
 from pynn.data.table import Table
@@ -21,6 +20,10 @@ from pynn.linalg import Array
 from pynn.npy import MAX_UNPACKED
 
 Folders = tuple[str, ...]
+
+_NO_CLASS = re.compile(
+    r"(image|img|picture|pic|photo|scan|sample|digit|file)s?|data|unlabel+ed|new"
+)
 
 
 def thumbnail(pixels: Array, longest: int) -> Array:
@@ -133,12 +136,27 @@ def _folder_labels(
     return {name: re.sub(r"\.zip$", "", f[level]) for name, f in inner.items() if f}
 
 
+def _lone_class(names: list[str], decisions: Decisions) -> dict[str, object]:
+    """The folder that all the pictures share may be their class, or only hold them."""
+    *above, folder = names[0].split("/")[:-1] or [""]
+    if not folder or role_of(folder) or "." in folder:  # a dot, as in an archive's name
+        return {}
+    wraps = (
+        not above or above[-1].startswith(folder) or any(map(_NO_CLASS.fullmatch, words(folder)))
+    )
+    text = f"All the pictures are in one folder, {folder}. Is that their class?"
+    options = {"inner": "Yes, they are all of one class", "none": "No: predict them"}
+    evident = "none" if wraps and not folder.isdecimal() else None
+    labelled = decisions.decide("folders", text, options, evident) == "inner"
+    return dict.fromkeys(names, folder) if labelled else {}
+
+
 def _listed_labels(names: Iterable[str], tables: Iterable[Table]) -> dict[str, object]:
     """Labels from tables of two columns: a picture's file name, then its label."""
     written: dict[str, object] = {}
     for table in tables:
         keys = (re.sub(r".*[/\\]|\.0$", "", str(key)) for key in table.column(0))
-        written.update(zip(keys, labels_in(table, 1).tolist(), strict=True))
+        written.update(zip(keys, table.labels(1).tolist(), strict=True))
     bases = {name: name.rpartition("/")[2] for name in names}
     found = {
         name: written.get(base, written.get(base.rpartition(".")[0]))
@@ -159,8 +177,10 @@ def read_folders(
     groups = _by_role(pictures, decisions.answers.get("test", ""))
     for role, paths in sorted(groups.items(), key=lambda item: item[0] != "train"):
         labels: dict[str, object] = {**_folder_labels(paths, known, decisions)}
-        known.update(map(str, labels.values()))
         labels = labels or _listed_labels(paths, tables)
+        if not labels and role in ("", "train"):
+            labels = _lone_class(list(paths), decisions)
+        known.update(map(str, labels.values()))
         if labels and (loose := [name for name in paths if name not in labels]):
             decisions.notes.append(f"Left out, for lack of a class: {listed(loose)}.")
         names = list(labels or paths)

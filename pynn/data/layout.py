@@ -17,6 +17,7 @@ MAX_COLUMNS = 200_000
 MAX_TEXT_COLUMNS = 1000
 
 DELIMITERS = ("\t", ";", "|", ",", " ")
+HEADER_OPTIONS = {"yes": "Yes, it is a header", "no": "No, it is a sample"}
 LABEL_NAME = re.compile(
     r"(labels?|class(es)?|targets?|digit|species|variety|category|outcome|diagnosis)"
     r"([ _.]?(name|id|label))?",
@@ -90,8 +91,7 @@ def _counts_columns(row: list[str], name: str, decisions: Decisions) -> bool:
     if len(numbers) < 3 or numbers != counting[:-1]:
         return False
     text = f"{name} starts with the row {', '.join(numbers[:3])}… Does that name the columns?"
-    options = {"yes": "Yes, it is a header", "no": "No, it is a sample"}
-    return decisions.decide("header", text, options) == "yes"
+    return decisions.decide("header", text, HEADER_OPTIONS) == "yes"
 
 
 def find_layout(lines: list[str], name: str, decisions: Decisions) -> Layout:

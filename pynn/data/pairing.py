@@ -6,15 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from pynn.data.columns import Roles, find_roles, labels_in, same_roles, to_part, usable_columns
+from pynn.data.columns import Roles, find_roles, same_roles, to_part, usable_columns
 from pynn.data.delimited import MAX_ROWS
 from pynn.data.labels import as_text
+from pynn.data.layout import HEADER_OPTIONS
 from pynn.data.parts import Part, role_of, words
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import channels_last
 from pynn.data.table import Table
 from pynn.errors import PynnError
 from pynn.linalg import Array
+from pynn.parsing import quote
 
 Content = Array | Table
 
@@ -56,7 +58,7 @@ def _as_labels(name: str, content: Content, alone: bool) -> Array | None:
     """The labels, if that is what this holds: one value a sample, or a one-hot row."""
     if isinstance(content, Table):
         columns = usable_columns(content)[0] if content.width < 4 else []
-        return labels_in(content, columns[0]) if len(columns) == 1 else None
+        return content.labels(columns[0]) if len(columns) == 1 else None
     if len(content) == content.size:
         return content.reshape(-1).astype(np.uint8) if content.dtype == bool else content.ravel()
     if content.ndim != 2 or alone or re.search(r"(^|/)x[^/]*$", name, re.I):
@@ -67,6 +69,26 @@ def _as_labels(name: str, content: Content, alone: bool) -> Array | None:
     if could and np.isin(content, (0, 1)).all() and (content.sum(axis=1) == 1).all():
         return content.argmax(axis=1)
     return None
+
+
+def _is_flat_digit(name: str, content: Array) -> bool:
+    """784 numbers that are not said to be labels, and run to 1 or to white as labels do not."""
+    if content.shape not in ((784,), (784, 1)):
+        return False
+    if content.dtype.kind in "US" or _says_labels(name):
+        return False
+    return not 1 < content.max() < 100 or bool((content != np.rint(content)).any())
+
+
+def _has_header(name: str, labels: Array, samples: Content, decisions: Decisions) -> bool:
+    """Whether a column of labels with a row too many starts with its title. Pandas's is `0`."""
+    title = as_text(labels[0])
+    lone_word = labels.dtype == object and title not in labels[1:]
+    if len(labels) != _length(samples) + 1 or not (title == "0" or lone_word):
+        return False
+    text = f"{name} has one row too many. Is its first row, {quote(title)}, a header?"
+    evident = (isinstance(samples, Table) and samples.header) or (title == "0" and lone_word)
+    return decisions.decide("header", text, HEADER_OPTIONS, "yes" if evident else None) == "yes"
 
 
 def _length(content: Content) -> int:
@@ -128,6 +150,10 @@ def pair(contents: dict[str, Content], decisions: Decisions) -> tuple[list[Part]
     for name, content in _worth_reading(contents):
         if isinstance(content, np.ndarray) and _names_classes(name, content):
             class_names = [as_text(entry) for entry in content.tolist()]
+        elif (
+            isinstance(content, np.ndarray) and len(contents) == 1 and _is_flat_digit(name, content)
+        ):
+            samples[name] = content.reshape(28, 28)
         elif (found := _as_labels(name, content, len(contents) == 1)) is not None:
             labels[name] = found
         else:
@@ -135,6 +161,13 @@ def pair(contents: dict[str, Content], decisions: Decisions) -> tuple[list[Part]
     if not samples:
         what = "only labels or text, and no samples" if labels else "no samples"
         raise PynnError(f"{listed(list(contents))} holds {what}. Samples are rows of numbers.")
+
+    for name, column in labels.items():
+        table = contents[name]
+        partners = [other for other in samples if role_of(other) == role_of(name)]
+        untitled = isinstance(table, Table) and not table.header and len(partners) == 1
+        if untitled and _has_header(name, column, samples[partners[0]], decisions):
+            labels[name] = column[1:]
 
     parts: list[Part] = []
     first: tuple[Table, Roles] | None = None
@@ -149,7 +182,10 @@ def pair(contents: dict[str, Content], decisions: Decisions) -> tuple[list[Part]
                 continue
             content = Table(name, [content.astype(np.uint8) if content.dtype == bool else content])
         if first is None:
-            first = content, find_roles(content, decisions, has_labels=own is None and not labels)
+            first = (
+                content,
+                find_roles(content, decisions, own, has_labels=own is None and not labels),
+            )
         part = to_part(content, first[1] if first[0] is content else same_roles(content, *first))
         parts.append(part if own is None else replace(part, labels=own))
     for other, unused in labels.items():

@@ -14,8 +14,10 @@ ANSWERS = {
     "header": "whether a first row of numbers names the columns: yes or no",
     "decimal": "the decimal mark: point or comma",
     "text": "ignore leaves out columns of text other than the labels",
+    "ids": "a first column that looks like ids: ignore or keep",
+    "copies": "columns of numbers that repeat the labels: ignore or keep",
     "spelling": "whether labels such as Cat, cat and cat. are one class: merge or keep",
-    "folders": "which of nested folders name the classes: inner or outer",
+    "folders": "which folders name the classes: inner, outer or none",
 }
 """Each is a keyword of `load_dataset` and a flag of the commands."""
 

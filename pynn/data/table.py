@@ -1,14 +1,25 @@
 """A table once it is parsed, before any column has been given a meaning."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from pynn.data.cells import is_missing
+from pynn.data.labels import as_text
 from pynn.errors import PynnError
 from pynn.linalg import Array
 from pynn.parsing import quote
+
+
+def _completion(labels: Array) -> str | None:
+    """A label that starts with the last one, if no other row has that."""
+    counts, last = Counter(map(as_text, labels.tolist())), as_text(labels[-1])
+    rare = [label for label, count in counts.items() if count == 1]
+    if last not in rare or (labels.dtype != object and len(rare) > 1):  # 1 is no stump of 12
+        return None
+    return next((label for label in counts if label != last and label.startswith(last)), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +31,8 @@ class Table:
     """For each piece of a text file, its rows' line numbers."""
     apart: dict[int, Array] = field(default_factory=dict)
     """Columns of text (as objects), and columns of numbers that may not fit the block's type."""
+    open_ended: bool = False
+    """Whether the file stops at its last cell, with no line break to show that it is whole."""
 
     @cached_property
     def block(self) -> Array:
@@ -37,6 +50,21 @@ class Table:
 
     def column(self, index: int) -> Array:
         return self.apart.get(index, self.block[:, index])
+
+    def labels(self, index: int) -> Array:
+        """The column, once it is clear that every row has a whole label."""
+        column = self.column(index)
+        if column.dtype == object:
+            cells = column.tolist()
+            for gap in {"", "?", "NaN", "nan", "NA", "N/A", "NULL", "#N/A"}.intersection(cells):
+                if gap != "?" or any(len(cell) > 1 for cell in cells):  # ? can be one of symbols
+                    raise self.complaint(cells.index(gap), index, gap)
+        if self.open_ended and index == self.width - 1 and (whole := _completion(column)):
+            raise PynnError(
+                f"{self.name} looks cut short: its last label, {quote(as_text(column[-1]))}, is "
+                f"only the start of {quote(whole)}. If it is whole, end it with a line break."
+            )
+        return column
 
     def title(self, index: int) -> str:
         named = self.header and self.header[index]

@@ -85,6 +85,13 @@ def test_images_alone_have_no_labels():
     assert read({"x.npy": npy(IMAGES[0])}).values.shape == (1, 28, 28)
 
 
+def test_a_lone_row_of_784_pixels_is_one_picture():
+    for row in (ROWS[0], ROWS[0] / 255, ROWS[0][:, None]):
+        assert np.array_equal(read({"seven.npy": npy(row)}).values, IMAGES[:1])
+    with pytest.raises(PynnError, match="only labels"):
+        read({"a.npy": npy(np.arange(784) % 10)})
+
+
 def test_pairs_with_plain_names_are_matched_by_length_and_the_test_set_is_asked_for():
     given = {"a": X, "b": TEST_Y, "c": Y, "d": TEST_X}
     with pytest.raises(Question, match="test set"):

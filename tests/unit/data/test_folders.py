@@ -84,6 +84,20 @@ def test_nested_folders_are_asked_about():
     assert read(files, folders="outer").classes == ("ann", "bo")
 
 
+@pytest.mark.parametrize("folder", ["cats", "7", "pets/cats"])
+def test_a_lone_folder_that_may_be_a_class_is_asked_about(folder):
+    files = {"pets.zip": zipped({f"{folder}/{name}.png": DIGIT for name in "ab"})}
+    with pytest.raises(Question, match="one folder"):
+        read(files)
+    assert names_of(read(files, folders="inner")) == [folder.removeprefix("pets/")] * 2
+    assert read(files, folders="none").labels is None
+
+
+@pytest.mark.parametrize("folder", ["", "pets/", "images/", "test/"])
+def test_a_folder_that_only_holds_pictures_is_no_class(folder):
+    assert read({"pets.zip": zipped({f"{folder}a.png": DIGIT})}).labels is None
+
+
 def test_a_damaged_picture_is_named():
     with pytest.raises(PynnError, match=r"d\.zip/1/b\.png is damaged"):
         read({"d.zip": zipped({"0/a.png": DIGIT, "1/b.png": DIGIT[:80]})})

@@ -137,6 +137,7 @@ FLOWER_FORMS = {
         [["", *HEADER[:4], "class"], *([i % 25, *row] for i, row in enumerate(FLOWERS))]
     ),
     "bare ids": text([i, *row] for i, row in enumerate(FLOWERS)),
+    "shuffled index": text([i * 7 % 60, *row] for i, row in enumerate(FLOWERS)),
     "names": text([["plant", *HEADER], *([f"p{i}", *row] for i, row in enumerate(FLOWERS))]),
     "remarks": text(
         [[*HEADER, "note"], [*FLOWERS[0], '"a,\n\nb"'], *([*r, ""] for r in FLOWERS[1:])]
@@ -206,7 +207,18 @@ def test_labels_may_have_a_table_of_their_own():
 BOTH_ENDS = text(np.column_stack([KIND, SIZES, np.arange(60) % 2]))
 WITH_COLOUR = text([["colour", *HEADER[:4], "class"], *([row[4][0], *row] for row in FLOWERS)])
 OBLONG = text([["label", *PIXELS[:560]], *(row[:561] for row in FIRST)])
+IDS = np.arange(60) % 58 * 7919 % 1009 + 842_000
+WITH_IDS = text([i, row[4], *row[:4]] for i, row in zip(IDS, FLOWERS, strict=True))
+CODES = np.column_stack([SIZES, np.array([7, 0.5, 3])[KIND]])
+WITH_COPY = text([[*HEADER[:4], "plot", "class"], *np.column_stack([CODES, KIND])])
+ZERO_FIRST = text([[0], *KIND[:, None]])
 QUESTIONS = [
+    (WITH_IDS, "ids", "ignore", lambda data: np.allclose(data.x, SIZES)),
+    (WITH_IDS, "ids", "keep", lambda data: np.array_equal(data.x[:, 0], IDS)),
+    (WITH_COPY, "copies", "ignore", lambda data: np.allclose(data.x, SIZES)),
+    (WITH_COPY, "copies", "keep", lambda data: np.allclose(data.x, CODES)),
+    ({"X": text(CODES), "y": text(KIND[:, None])}, "copies", "ignore", lambda d: d.shape == (4,)),
+    ({"X": text(SIZES), "y": ZERO_FIRST}, "header", "yes", lambda d: (d.labels == KIND).all()),
     (BOTH_ENDS, "label", "last", lambda data: data.classes == ("0", "1") and data.shape == (5,)),
     (WITH_COLOUR, "text", "ignore", lambda data: data.shape == (4,)),
     (CLEAN.replace(b"setosa", b"Setosa", 3), "spelling", "merge", lambda d: len(d.classes) == 3),
@@ -230,6 +242,31 @@ def test_a_label_column_goes_by_name_number_or_end(answer):
     assert load(CLEAN, label=answer).decisions.made["label"].chosen == "kind"
 
 
+def test_a_test_table_with_ids_may_lack_labels():
+    test = text([i, *row[:4]] for i, row in zip(IDS[:5], FLOWERS, strict=False))
+    assert np.allclose(read({"train": WITH_IDS, "test": test}, ids="ignore").test.x, SIZES[:5])
+
+
+@pytest.mark.parametrize(("rows", "top"), [(4, 2), (12, 100), (60, 10), (60, 5000)])
+def test_tables_of_whole_numbers_raise_no_questions(rows, top):
+    values = np.random.default_rng(0).integers(0, top, (rows, 3))
+    data = read(text([*row, "ab"[i % 2]] for i, row in enumerate(values)))
+    assert np.array_equal(data.x, values)
+
+
+@pytest.mark.parametrize("ending", [b"virgin\n", b'"virgin"', b"rose"])
+def test_a_rare_last_label_is_a_class_unless_it_may_be_cut(ending):
+    assert len(read(CLEAN + b"1,2,3,4," + ending).classes) == 4
+
+
+@pytest.mark.parametrize(("title", "labels"), [(0, KIND), (0, KINDS * 20), ("kind", KINDS * 20)])
+def test_a_table_of_labels_has_a_header_if_the_samples_do(title, labels):
+    files = {"X.csv": text([HEADER[:4], *SIZES]), "y.csv": text([v] for v in [title, *labels])}
+    assert names_of(read(files)) == list(map(str, labels))
+    with pytest.raises(PynnError, match=r"60 samples, but y\.csv has 61 labels"):
+        read(files, header="no")
+
+
 def changed(row, column, cell, rows=FLOWERS):
     copy = [list(cells) for cells in rows]
     copy[row][column] = cell
@@ -251,6 +288,8 @@ def changed(row, column, cell, rows=FLOWERS):
         (text([FLOWERS[0][:3], *FLOWERS]), "line 1 has 3 cells, but the rest have 5"),
         (text([*FLOWERS, [*FLOWERS[0], 1]]), "line 61 has 6 cells, but the rest have 5"),
         (text(FIRST)[:-99], "line 70 has"),
+        (CLEAN[:-4], "looks cut short: its last label, “virgin”, is only the start of “virginica”"),
+        (text([*r[:4], 2020 + k] for r, k in zip(FLOWERS, KIND, strict=True))[:-2], "cut short"),
         (text([HEADER]), "no rows of data"),
         (text([["a", "target"], *SIZES[:, :2]]), "look like measurements"),
         (CLEAN.decode().encode("utf-16"), "UTF-16"),
