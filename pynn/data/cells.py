@@ -2,6 +2,9 @@
 
 import re
 
+LARGEST = 1e38
+"""About the most that float32 holds. NaN fails `abs(value) < LARGEST` too."""
+
 _DIGITS = r"\d+(?:[.,'’ \xa0\u202f]\d+)*[.,]?|[.,]\d+"
 _NUMERAL = re.compile(rf"[-+−]?(?:(?:{_DIGITS})(?:e[-+]?\d+)?|inf(?:inity)?)", re.I | re.A)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ \xa0\u202f])\d{3}(?:\1\d{3})*(?=$|[.,]\d*$)")

@@ -17,7 +17,7 @@ from typing import IO
 
 import numpy as np
 
-from pynn.data.cells import decimal_marks, is_missing, is_text, to_number
+from pynn.data.cells import LARGEST, decimal_marks, is_missing, is_text, to_number
 from pynn.data.files import File
 from pynn.data.layout import Layout, find_layout, is_blank, split
 from pynn.data.questions import Decisions
@@ -152,7 +152,7 @@ class _Parser:
         values = []
         for index, cell in enumerate(cells[:width]):
             value = self._keep(index, cell) if index in self.verbatim else self._number(cell)
-            if not abs(value) < 1e38:
+            if not abs(value) < LARGEST:
                 raise self.table.complaint(row, index, cell)
             values.append(value)
         return values
@@ -187,13 +187,13 @@ class _Parser:
             return np.array(cells, object)
         values = {cell: self._number(cell) for cell in distinct}
         for cell, value in values.items():
-            if not abs(value) < 1e38:
+            if not abs(value) < LARGEST:
                 raise self.table.complaint(cells.index(cell), index, cell)
         return np.fromiter(map(values.__getitem__, cells), np.float64)
 
 
 def _usable(block: Array) -> bool:
-    return block.dtype == np.uint8 or bool((np.abs(block) < 1e38).all())
+    return block.dtype == np.uint8 or bool((np.abs(block) < LARGEST).all())
 
 
 def read_table(file: File, decisions: Decisions, progress: Callable[[float], object]) -> Table:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from pynn.data.labels import as_text
 from pynn.data.questions import Decisions, listed
 from pynn.data.table import Table
+from pynn.data.traits import distinct, is_whole
 from pynn.linalg import Array
 
 _OPTIONS = {"ignore": "Leave it out", "keep": "It is a measurement"}
@@ -11,13 +13,11 @@ _OPTIONS = {"ignore": "Leave it out", "keep": "It is a measurement"}
 
 def could_be_ids(column: Array) -> bool:
     """Whole numbers, nearly all different: one patient may be in a table twice."""
-    if column.dtype == object or (column != np.rint(column)).any():
-        return False
-    return len(set(column.tolist())) >= 0.9 * len(column)
+    return is_whole(column) and distinct(column) >= 0.9 * len(column)
 
 
-def starts_with_ids(table: Table, decisions: Decisions) -> bool:
-    """Asked where no header says what the first column is, and no other column is like it."""
+def _stands_out(table: Table) -> bool:
+    """Whether no header says what the first column is, and it alone looks like ids."""
     if (table.header and not table.header[0].isdecimal()) or not 2 < table.width < 64:
         return False
     first, *others = map(table.column, range(table.width))
@@ -26,9 +26,13 @@ def starts_with_ids(table: Table, decisions: Decisions) -> bool:
     top = float(first.max())
     if len(first) <= 30 and top < 100_000:  # so few ages or weights may well all differ
         return False
-    if any(could_be_ids(other) and top / 2 < other.max() < top * 2 for other in others):
+    return not any(could_be_ids(other) and top / 2 < other.max() < top * 2 for other in others)
+
+
+def starts_with_ids(table: Table, decisions: Decisions) -> bool:
+    if "ids" not in decisions.answers and not _stands_out(table):
         return False
-    some = ", ".join(f"{value:.0f}" for value in first[:3])
+    some = ", ".join(map(as_text, table.column(0)[:3].tolist()))
     text = f"The first column of {table.name} ({some}…) looks like ids, which teach nothing."
     return decisions.decide("ids", text, _OPTIONS) == "ignore"
 
@@ -43,7 +47,7 @@ def without_copies(
         return features
 
     def is_copy(column: Array) -> bool:
-        differs = len(set(column[list(firsts.values())].tolist())) == len(firsts)
+        differs = distinct(column[list(firsts.values())]) == len(firsts)
         return differs and bool((column == column[leaders]).all())
 
     steady = (table.block[:50] == table.block[leaders[:50]]).all(axis=0)  # a quick first sieve

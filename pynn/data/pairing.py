@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pynn.data.cells import LARGEST
 from pynn.data.columns import Roles, find_roles, same_roles, to_part, usable_columns
 from pynn.data.delimited import MAX_ROWS
 from pynn.data.labels import as_text
@@ -14,6 +15,7 @@ from pynn.data.parts import Part, role_of, words
 from pynn.data.questions import Decisions, listed
 from pynn.data.shapes import channels_last
 from pynn.data.table import Table
+from pynn.data.traits import holds_text, is_whole
 from pynn.errors import PynnError
 from pynn.linalg import Array
 from pynn.parsing import quote
@@ -48,9 +50,11 @@ def _check(name: str, array: Array) -> None:
         codes = np.frombuffer(array.tobytes(), array.dtype.str[0] + "u4")
         if ((codes > 0x10FFFF) | (codes >> 11 == 0xD800 >> 11)).any():
             raise PynnError(f"{name} is damaged: its text is not Unicode.")
-    if array.dtype.kind == "f" and not (float(array.min()) > -1e38 and float(array.max()) < 1e38):
+    if array.dtype.kind == "f" and not (
+        float(array.min()) > -LARGEST and float(array.max()) < LARGEST
+    ):
         rows = array.reshape(len(array), -1)
-        row = next(i for i, v in enumerate(rows) if not float(np.abs(v).max()) < 1e38)
+        row = next(i for i, v in enumerate(rows) if not float(np.abs(v).max()) < LARGEST)
         raise PynnError(f"{name} holds NaN or infinity, first in sample {row + 1:,}.")
 
 
@@ -77,13 +81,13 @@ def _is_flat_digit(name: str, content: Array) -> bool:
         return False
     if content.dtype.kind in "US" or _says_labels(name):
         return False
-    return not 1 < content.max() < 100 or bool((content != np.rint(content)).any())
+    return not (1 < content.max() < 100 and is_whole(content))
 
 
 def _has_header(name: str, labels: Array, samples: Content, decisions: Decisions) -> bool:
     """Whether a column of labels with a row too many starts with its title. Pandas's is `0`."""
     title = as_text(labels[0])
-    lone_word = labels.dtype == object and title not in labels[1:]
+    lone_word = holds_text(labels) and title not in labels[1:]
     if len(labels) != _length(samples) + 1 or not (title == "0" or lone_word):
         return False
     text = f"{name} has one row too many. Is its first row, {quote(title)}, a header?"
@@ -182,10 +186,8 @@ def pair(contents: dict[str, Content], decisions: Decisions) -> tuple[list[Part]
                 continue
             content = Table(name, [content.astype(np.uint8) if content.dtype == bool else content])
         if first is None:
-            first = (
-                content,
-                find_roles(content, decisions, own, has_labels=own is None and not labels),
-            )
+            inside = own is None and not labels
+            first = content, find_roles(content, decisions, own, has_labels=inside)
         part = to_part(content, first[1] if first[0] is content else same_roles(content, *first))
         parts.append(part if own is None else replace(part, labels=own))
     for other, unused in labels.items():

@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from pynn.data.questions import Decisions
+from pynn.data.traits import is_whole
 from pynn.errors import PynnError
 from pynn.linalg import Array, Shape
 from pynn.parsing import quote
@@ -48,8 +49,8 @@ def _evident_shape(rows: Array, columns: list[str] | None) -> str | None:
     named = columns and len({re.sub(r"\d+", "", name) for name in columns}) > 1
     if named or not (square := square_shape(count)):
         return "table"
-    low, top, some = rows.min(), rows.max(), rows[:100]
-    levels = low >= 0 and top <= 255 and (some == np.rint(some)).all()
+    low, top = rows.min(), rows.max()
+    levels = low >= 0 and top <= 255 and is_whole(rows[:100])
     if levels or (low >= -1 and top <= 1) or count == 28 * 28:
         return text_of(square)
     return "table"
@@ -99,7 +100,7 @@ def _scale(stacks: list[Array]) -> tuple[float, float]:
     low, top = min(float(s.min()) for s in stacks), max(float(s.max()) for s in stacks)
     if low >= -1 and top <= 1:
         return (-1 if low < 0 else 0), 1
-    levels = all(s.dtype.kind in "iu" or (s[:100] == np.rint(s[:100])).all() for s in stacks)
+    levels = all(is_whole(stack[:100]) for stack in stacks)
     if low >= 0 and top <= 255 and (top > 16 or (levels and top < 15)):
         return 0, 255
     return min(low, 0), max(top, 0)

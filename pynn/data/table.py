@@ -8,6 +8,7 @@ import numpy as np
 
 from pynn.data.cells import is_missing
 from pynn.data.labels import as_text
+from pynn.data.traits import holds_text
 from pynn.errors import PynnError
 from pynn.linalg import Array
 from pynn.parsing import quote
@@ -17,7 +18,7 @@ def _completion(labels: Array) -> str | None:
     """A label that starts with the last one, if no other row has that."""
     counts, last = Counter(map(as_text, labels.tolist())), as_text(labels[-1])
     rare = [label for label, count in counts.items() if count == 1]
-    if last not in rare or (labels.dtype != object and len(rare) > 1):  # 1 is no stump of 12
+    if last not in rare or (not holds_text(labels) and len(rare) > 1):  # 1 is no stump of 12
         return None
     return next((label for label in counts if label != last and label.startswith(last)), None)
 
@@ -54,7 +55,7 @@ class Table:
     def labels(self, index: int) -> Array:
         """The column, once it is clear that every row has a whole label."""
         column = self.column(index)
-        if column.dtype == object:
+        if holds_text(column):
             cells = column.tolist()
             for gap in {"", "?", "NaN", "nan", "NA", "N/A", "NULL", "#N/A"}.intersection(cells):
                 if gap != "?" or any(len(cell) > 1 for cell in cells):  # ? can be one of symbols

@@ -21,6 +21,7 @@ MOST_NAMED = 100
 """Files that a recipe names; hundreds of loose pictures would make too long a link."""
 BATCH, BATCH_BYTES = 200, 4_000_000
 """How many image files the page is given to decode at once."""
+_GONE = "The files are no longer loaded. Choose them again."
 
 
 @dataclass
@@ -55,13 +56,13 @@ _upload = _Upload(deque())
 
 def _reader() -> Reader:
     if _upload.reader is None:
-        raise PynnError("The files are no longer loaded. Choose them again.")
+        raise PynnError(_GONE)
     return _upload.reader
 
 
 def last_read() -> Loaded:
     if _upload.loaded is None:
-        raise PynnError("The files are no longer loaded. Choose them again.")
+        raise PynnError(_GONE)
     return _upload.loaded
 
 

@@ -242,6 +242,10 @@ def test_a_label_column_goes_by_name_number_or_end(answer):
     assert load(CLEAN, label=answer).decisions.made["label"].chosen == "kind"
 
 
+def test_any_first_column_can_be_declared_ids():
+    assert np.allclose(read(CLEAN, ids="ignore").x, SIZES[:, 1:])
+
+
 def test_a_test_table_with_ids_may_lack_labels():
     test = text([i, *row[:4]] for i, row in zip(IDS[:5], FLOWERS, strict=False))
     assert np.allclose(read({"train": WITH_IDS, "test": test}, ids="ignore").test.x, SIZES[:5])
