@@ -36,6 +36,9 @@ const TITLES: Record<string, string> = {
   test: "Test set",
   folders: "Class folders",
   spelling: "Labels spelt alike",
+  ids: "First column",
+  copies: "Copies of the labels",
+  header: "First row of labels",
 };
 
 interface ChoicesProps {
