@@ -14,7 +14,16 @@ import pynn
 from pynn.data.pictures import decode_picture
 from tests.bench.harness import Figure, seconds
 from tests.tab import Tab
-from tests.unit.photo.scenes import KINDS, Scene, as_jpeg, photograph, random_photo, shade
+from tests.unit.photo.scenes import (
+    KINDS,
+    SCENERY,
+    Scene,
+    as_jpeg,
+    photograph,
+    random_page,
+    random_photo,
+    shade,
+)
 
 TWELVE = (4032, 3024)
 
@@ -70,6 +79,13 @@ def outside(folder):
     yield accuracy("photos, altered seven ways", changed(photos, np.random.default_rng(0)))
 
 
+def blanks(count=30):
+    pages = (random_page("", kind, [seed, 2]) for kind in SCENERY for seed in range(count))
+    texts = [pynn.read_image(pixels).text for pixels in pages]
+    value = f"{sum(map(bool, texts))} of {len(texts)}"
+    return Figure("synthetic blank pages that give stray characters", value)
+
+
 def speed(bench, folder):
     rng = np.random.default_rng(0)
     scene = Scene(size=TWELVE, height=110, pen=0.04, ruling="squares", angle=6, shadow=0.4)
@@ -104,5 +120,6 @@ def measure(bench):
     for kind in KINDS:
         photos = (random_photo(kind, np.random.default_rng([seed, 1])) for seed in range(12))
         yield accuracy(f"synthetic photos: {kind}", photos)
+    yield blanks()
     with tempfile.TemporaryDirectory() as folder:
         yield from speed(bench, Path(folder))

@@ -1,7 +1,8 @@
 """Reading handwritten numbers in photos and scans.
 
 `examine` finds the ink, through the modules prepare, pen, light, ruling and sifting. `digits` sorts
-it into lines and digits, through layout, segmenting and clutter. `framing` makes each an input.
+it into lines and digits, through layout, segmenting and clutter. `scenery` knows a blank page, and
+`framing` makes each digit an input.
 """
 
 from collections.abc import Collection, Sequence
@@ -22,6 +23,7 @@ from pynn.ink.photo.pen import Pen, find_pens
 from pynn.ink.photo.points import with_points
 from pynn.ink.photo.prepare import prepare
 from pynn.ink.photo.ruling import without_ruling
+from pynn.ink.photo.scenery import is_scenery
 from pynn.ink.photo.segmenting import Found
 from pynn.ink.photo.sifting import find_marks
 from pynn.ink.reading import UNKNOWN, Box, Reading, reader
@@ -59,7 +61,9 @@ class Photo:
 
     @cached_property
     def _lines(self) -> Lines:
-        return find_digits(self.marks)
+        lines = find_digits(self.marks)
+        read = [found for line in lines for found in line]
+        return [] if is_scenery(read, self.page, self.marks) else lines
 
     @property
     def found(self) -> list[Found]:

@@ -15,6 +15,7 @@ from pynn.ink.photo.filters import (
 from pynn.linalg import Array
 
 FAINTEST = 14  # of 255: anything fainter than this is never ink
+FAINT = 40  # of 255: anything fainter than this is doubtful
 TILE = 56  # pixels: the grain is measured in squares of at least this size
 CLOSE_CROP = 4 * TILE  # a smaller picture is likely to be cut out round its writing
 EDGE = 0.36  # a stroke ends where it has faded to this share of the darkest ink nearby
@@ -28,6 +29,7 @@ class Page:
     darkness: Array  # how much of that light the ink takes away
     floor: Array  # darkness below this may be only the grain of the paper, or noise
     reach: int  # nothing wider than twice this is taken for a stroke
+    ruling: float = 0  # how dark the rules were, if the paper is ruled
 
 
 def even_light(planes: Array, pen_width: float) -> Page:

@@ -46,6 +46,11 @@ class Mark:
     def size(self) -> float:
         return max(self.width, self.height)
 
+    @property
+    def breadth(self) -> float:
+        """How thick it would be as one straight stroke."""
+        return len(self.x) / self.size
+
     def turned(self, angle: float) -> "Mark":
         """Turned about the origin, so that a line that slopes down by `angle` becomes level."""
         if not angle:

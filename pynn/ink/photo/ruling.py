@@ -114,4 +114,5 @@ def without_ruling(page: Page) -> Page:
     # A stroke that crosses a rule as dark as itself has been cut. Join it up again.
     reach = int(rubbed.sum() / level.length.sum() / 2) + 2
     mended = np.minimum(close(cleaned, reach), page.darkness)
-    return replace(page, darkness=mended)
+    ruling = float(np.quantile(darkness[rubbed], 0.95)) if ruled and rubbed.any() else 0
+    return replace(page, darkness=mended, ruling=ruling)

@@ -7,7 +7,7 @@ import numpy as np
 from pynn.errors import PynnError
 from pynn.ink.photo.filters import highest
 from pynn.ink.photo.framing import SURE, judge_marks
-from pynn.ink.photo.light import CLOSE_CROP, Page
+from pynn.ink.photo.light import CLOSE_CROP, FAINT, Page
 from pynn.ink.photo.marks import Doubt, Mark, centrality, typical
 from pynn.ink.photo.regions import Regions
 from pynn.linalg import Array
@@ -139,7 +139,7 @@ def _doubt(found: _Measured, index: int, writing: _Writing) -> Doubt:
     shortest, longest = sorted(found.ink.shape)
     size, thickness = found.size[index], found.thickness[index]
     ground, on_edge = found.surroundings(index)
-    faint = found.peak[index] < 40
+    faint = found.peak[index] < FAINT
     smudge = faint and size < 8 * thickness
     if on_edge or smudge or thickness > 3 * writing.pen or size < max(10, longest / 90):
         return Doubt.STRONG

@@ -263,10 +263,23 @@ KINDS = {
 }
 
 
+SCENERY = ("ruled", "on a desk", "hand in view", "shadows")  # what a blank page may show
+
+
+def random_scene(kind, rng):
+    usual = {"pen": rng.uniform(0.035, 0.11), "height": int(rng.uniform(45, 75))}
+    return Scene(**usual | KINDS[kind](rng))
+
+
+def random_page(text, kind, seed):
+    """The pixels of a random photo of this text, which may be empty."""
+    rng = np.random.default_rng(seed)
+    return photograph(text, random_scene(kind, rng), rng)
+
+
 def random_photo(kind, rng):
     """The pixels and the text of a random photo of this kind."""
-    usual = {"pen": rng.uniform(0.035, 0.11), "height": int(rng.uniform(45, 75))}
-    scene = Scene(**usual | KINDS[kind](rng))
+    scene = random_scene(kind, rng)
     lines = 1 if scene.stairs else _one_of(rng, 1, 1, 2, 3)
     longest = 6 if scene.spacing else 3
     digits = (rng.integers(0, 10, rng.integers(2, longest + 1)) for _ in range(lines))

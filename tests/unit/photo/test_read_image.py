@@ -13,7 +13,15 @@ from pynn.data.mnist import sample
 from pynn.data.pictures import MAX_PIXELS
 from pynn.ink.photo import examine, frame_picture, segmenting
 from pynn.ink.photo.sifting import MAX_MARKS
-from tests.unit.photo.scenes import KINDS, Scene, draw_strokes, photograph, random_photo, strokes_of
+from tests.unit.photo.scenes import (
+    KINDS,
+    Scene,
+    draw_strokes,
+    photograph,
+    random_page,
+    random_photo,
+    strokes_of,
+)
 
 rng = np.random.default_rng
 
@@ -153,6 +161,21 @@ BLANKS = {
 @pytest.mark.parametrize("name", BLANKS)
 def test_no_ink_gives_no_text(name):
     assert pynn.read_image(BLANKS[name]()).digits == ()
+
+
+@pytest.mark.parametrize(
+    ("kind", "seeds"),
+    [
+        ("ruled", (4, 8, 22)),
+        ("on a desk", (18, 21)),
+        ("hand in view", (0, 12)),
+        ("shadows", (1, 24)),
+    ],
+)
+def test_scenery_is_not_read_but_a_lone_1_in_it_is(kind, seeds):
+    for seed in seeds:
+        assert text_of(random_page("", kind, [seed, 7])) == ""
+    assert text_of(random_page("1", kind, [0, 3])) == "1"
 
 
 T = np.linspace(0, 1, 150)
