@@ -76,6 +76,9 @@ def outside(folder):
     yield accuracy("scanned digits", scans, 0.97)
     yield accuracy("digits in webcam photos", photos, 0.95)
     yield accuracy("scans, altered seven ways", changed(scans[::3], np.random.default_rng(0)))
+    rng, coloured = np.random.default_rng(5), ((Image.fromarray(p), text) for p, text in scans)
+    shaded = ((shade(np.asarray(image.convert("RGB")), 0.6, rng), text) for image, text in coloured)
+    yield accuracy("scans under a deep shadow", shaded)
     yield accuracy("photos, altered seven ways", changed(photos, np.random.default_rng(0)))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from pynn.ink.photo.filters import (
     close,
     highest,
+    lowest,
     soften,
     spread_tiles,
     tile_quantiles,
@@ -64,7 +65,9 @@ def even_light(planes: Array, pen_width: float) -> Page:
     if longest < CLOSE_CROP:  # light that fades towards the border would look like a stroke
         faint = darkness < int(0.3 * darkness.max())
         faint[reach:-reach, reach:-reach] = False
-        darkness[faint] = 0
+        # So would a bend in a shadow's edge, which the paper's outline cuts across.
+        by_shadow = lowest(paper, reach) < 0.75 * highest(paper, reach)
+        darkness[faint | (by_shadow & (darkness < 0.4 * np.quantile(darkness, 0.99)))] = 0
     return Page(papers, darkness, floor, reach)
 
 

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pynn.ink.photo.filters import highest, lowest
+from pynn.ink.photo.filters import highest, lowest, soften
+from pynn.ink.photo.framing import SURE
 from pynn.ink.photo.light import CLOSE_CROP, FAINT, Page
 from pynn.ink.photo.marks import Doubt, Mark, boxes_of, centrality
 from pynn.ink.photo.segmenting import Found
@@ -27,9 +28,11 @@ def _is_streak(mark: Mark) -> bool:
 def _is_ruling(found: Found, page: Page, marks: Sequence[Mark]) -> bool:
     """A hairline like the rules that were rubbed out, or one of many too faint to be followed."""
     mark, longest = found.mark, max(page.darkness.shape)
-    if found.telling or mark.breadth > max(3, longest / 250):
+    if mark.breadth > max(3, longest / 250):
         return False
     peak = _peak(mark, page)
+    if found.telling:  # faint squares can break into pieces like a 7 or a 4
+        return peak < min(1.3 * page.ruling, FAINT)
     if page.ruling:
         scrap = mark.size < longest / 40 or mark.doubt >= Doubt.CUT_OFF
         return scrap or mark.width > 3 * mark.height or peak < max(1.3 * page.ruling, FAINT)
@@ -37,9 +40,9 @@ def _is_ruling(found: Found, page: Page, marks: Sequence[Mark]) -> bool:
 
 
 def _is_grain(found: Found, page: Page, marks: Sequence[Mark]) -> bool:
-    """A mark among the many streaks of a desk, unless it is a digit that raised no doubt."""
+    """A mark among the many streaks of a desk, unless it is a clear digit that raised no doubt."""
     mark = found.mark
-    if not mark.doubt and found.digit.text != UNKNOWN and mark.width < 2 * mark.height:
+    if not mark.doubt and found.digit.confidence > SURE and mark.width < 2 * mark.height:
         return False
     streaks = [m for m in marks if m.doubt == Doubt.STRONG and _is_streak(m)]
     if len(streaks) < 4:
@@ -69,7 +72,8 @@ def _fades(mark: Mark, page: Page) -> bool:
     inside = np.zeros(page.darkness.shape, bool)
     inside[mark.y.astype(np.intp), mark.x.astype(np.intp)] = True
     outline, reach = inside & ~lowest(inside, 1), max(2, int(mark.breadth / 12))
-    steps = (highest(page.darkness, reach) - lowest(page.darkness, reach))[outline]
+    smooth = soften(page.darkness)
+    steps = (highest(smooth, reach) - lowest(smooth, reach))[outline]
     return bool((steps < 0.25 * _peak(mark, page)).sum() > 0.4 * len(steps))
 
 
