@@ -19,10 +19,12 @@ CHECKPOINT_EVERY = 1_000
 VALIDATION = 10_000
 
 
-def pretrain(plan: Plan, mnist: Dataset, checkpoints: Path = CHECKPOINTS) -> Network:
+def pretrain(
+    plan: Plan, mnist: Dataset, checkpoints: Path = CHECKPOINTS, earlier: Network | None = None
+) -> Network:
     """Follow the plan to its end. A checkpoint serves only the same plan on the same material."""
     material = plan.material(mnist)
-    run = plan.start(material)
+    run = plan.start(material, earlier)
     mark = zlib.crc32(material.values.data, zlib.crc32(repr(plan).encode()))
     path = checkpoints / f"{mark:08x}.npz"
     if path.exists():
@@ -31,11 +33,13 @@ def pretrain(plan: Plan, mnist: Dataset, checkpoints: Path = CHECKPOINTS) -> Net
         run.resume(saved.notes, saved.extra)
     checkpoints.mkdir(parents=True, exist_ok=True)
     for _ in tqdm(run, total=run.total_steps, initial=run.steps, unit="batch", mininterval=2):
-        if run.steps % CHECKPOINT_EVERY == 0:
+        if run.steps % CHECKPOINT_EVERY == 0 or run.done:
             unfinished = path.with_suffix(".part")
             unfinished.write_bytes(Saved(run.net, *run.checkpoint()).to_bytes())
             unfinished.replace(path)
     net = plan.finished(run.net)
+    if plan.then:
+        net = pretrain(plan.then, mnist, checkpoints, net)
     path.unlink(missing_ok=True)
     return net
 

@@ -12,7 +12,7 @@ from pynn.linalg import Array
 from pynn.network import Network
 from pynn.optim import Adam
 from pynn.pretrain.material import generate
-from pynn.pretrain.shipping import folded, without_last_class
+from pynn.pretrain.shipping import folded, with_last_class, without_last_class
 from pynn.schedules import warmup
 from pynn.training import Run
 
@@ -33,6 +33,8 @@ class Plan:
     """The strength of augmentation. It eases to half of this over the last third of the run."""
     batch: int = 128
     seed: int = 0
+    then: "Plan | None" = None
+    """A second stage, which goes on from the weights that this one would ship."""
 
     def material(self, mnist: Dataset) -> Dataset:
         made = generate(self.digits, self.junk, mnist, np.random.default_rng([self.seed, 0]))
@@ -42,14 +44,17 @@ class Plan:
             np.concatenate([part.known_labels for part in parts]),
         )
 
-    def start(self, material: Dataset) -> Run:
+    def start(self, material: Dataset, earlier: Network | None = None) -> Run:
         def augment(images: Array, rng: Rng) -> Array:
             ease = min(1, 0.5 + 1.5 * (1 - run.steps / run.total_steps))
             return _distorted(images, rng, self.distortion * ease)
 
         rng = np.random.default_rng([self.seed, 1])
+        net = build(self.net, material.shape, rng=rng)
+        if earlier:
+            net.assign(with_last_class(earlier).copy(np.float32).arrays())
         run = Run(
-            build(self.net, material.shape, rng=rng),
+            net,
             material,
             optimizer=Adam(self.lr, decay=self.decay),
             schedule=warmup,
@@ -96,5 +101,17 @@ PLANS = {
         lr=0.005,
         decay=0.06,
         distortion=1.1,
+        then=Plan(
+            "conv:32:5:2:1,relu,conv:48:3,relu,conv:80:3:2:0,relu,conv:112:3,relu,"
+            "dense:128,relu,dense:11",
+            repeats=8,
+            digits=170_000,
+            junk=110_000,
+            epochs=6,
+            lr=0.0005,
+            decay=0.06,
+            distortion=1.1,
+            seed=1,
+        ),
     ),
 }

@@ -27,6 +27,7 @@ TINY = replace(
     junk=12,
     epochs=2,
     batch=16,
+    then=None,
 )
 
 
@@ -84,6 +85,13 @@ def test_shipping_keeps_the_answers(few):
     np.testing.assert_allclose(folded(net)(few.x), logits, atol=1e-4)
     measured_from_junk = logits[:, :JUNK] - logits[:, JUNK:]
     np.testing.assert_allclose(without_last_class(net)(few.x), measured_from_junk, atol=1e-4)
+
+
+def test_a_second_stage_goes_on_from_what_the_first_would_ship(few, tmp_path):
+    still = replace(TINY, net="conv:4:5:3,relu,dense:11", lr=0.0, seed=1)
+    first, both = (command.pretrain(replace(TINY, then=t), few, tmp_path) for t in (None, still))
+    assert all(np.array_equal(a, both.arrays()[name]) for name, a in first.arrays().items())
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(few, tmp_path, monkeypatch):
