@@ -44,7 +44,7 @@ def cross_entropy(X: Array, labels: Array) -> tuple[float, Array]:
     B = len(X)
     shifted, e, total = _exponentials(X)
     target = np.arange(B), labels
-    loss = float(np.log(total).sum() - shifted[target].sum()) / B
+    loss = float((np.log(total[:, 0]) - shifted[target]).sum()) / B
     G = e / total
     G[target] -= 1
     return loss, G / B

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pynn.initial import Rng
 from pynn.linalg import Array
@@ -13,8 +12,7 @@ Backward: TypeAlias = Callable[[Array], tuple[Array | None, Params]]
 """From ∂L/∂y to ∂L/∂x and the gradient of each parameter."""
 
 
-@dataclass(frozen=True)
-class Mode:
+class Mode(NamedTuple):
     """What a pass is for."""
 
     rng: "Rng | None" = None

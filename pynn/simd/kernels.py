@@ -16,12 +16,13 @@ import numpy as np
 
 from pynn.linalg import Array, Shape
 from pynn.simd.layout import DEPTH, PAYLOAD, SPAN, TILES, loop_name, operands, result_count
-from pynn.simd.plans import Layout, plan_loop, plan_product
+from pynn.simd.plans import plan_loop, plan_product
 
 FOLDER = Path(__file__).parent
 """Where the site's build puts `relaxed.wasm` and `plain.wasm`."""
 
 CACHE_LINE = 64
+MOST_PLANS = 512
 _FLOAT = np.dtype(np.float32)
 
 
@@ -44,10 +45,10 @@ def _definition(library: ctypes.CDLL, name: str) -> _MethodDef:
     )
 
 
-def _built_in(library: ctypes.CDLL, name: str) -> Any:
+def _built_in(library: ctypes.CDLL, name: str, self: object = None) -> Any:
     wrap = ctypes.pythonapi.PyCFunction_NewEx
     wrap.restype = ctypes.py_object
-    return wrap(ctypes.byref(_definition(library, name)), ctypes.py_object(None), None)
+    return wrap(ctypes.byref(_definition(library, name)), ctypes.py_object(self), None)
 
 
 class Unfolded(NamedTuple):
@@ -89,47 +90,59 @@ class Kernels:
     def __init__(
         self, relaxed: bool, maker: Callable[[Shape], Callable[[], Array]] = maker
     ) -> None:
-        probe = np.empty(1)
-        if _address(probe) != probe.ctypes.data:
-            raise RuntimeError("This NumPy does not lay out its arrays as the kernels expect.")
         self._library = ctypes.CDLL(str(FOLDER / ("relaxed.wasm" if relaxed else "plain.wasm")))
         self._maker = maker
         self._scratch = maker((DEPTH * SPAN + max(TILES),))()
-        self._product: Callable[..., Any] = functools.lru_cache(256)(self._prepare_product)
-        self._loop: Callable[..., Any] = functools.lru_cache(512)(self._prepare_loop)
+        self._plans: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+        probe = np.empty((16, 256), _FLOAT)  # room for the fingerprint of any formula's arrays
+        if _address(probe) != probe.ctypes.data:
+            raise RuntimeError("This NumPy does not lay out its arrays as the kernels expect.")
+        self._fingerprint = _built_in(self._library, "fingerprint", probe)
 
-    def _prepare_product(self, a: Layout, row_axes: int, transposed: bool, b: Layout) -> Any:
+    def _remember(self, key: tuple[Any, ...], arrays: tuple[Array, ...], *plan: Any) -> Any:
+        if len(self._plans) >= MOST_PLANS:
+            self._plans.clear()
+        # The key holds the dtypes' addresses, so they are kept alive lest others take their place.
+        self._plans[key] = (*plan, [getattr(array, "dtype", None) for array in arrays])
+        return self._plans[key]
+
+    def _plan_product(self, a: Array, row_axes: int, transposed: bool, b: Array) -> Any:
         if (planned := plan_product(a, row_axes, transposed, b)) is None:
-            return None
+            return None, None, None
         name, table, shape = planned
-        if not name.startswith("tiles") and len(self._scratch) < (listed := 2 * b[2][0]):
-            self._scratch = self._maker((listed,))()  # a strip lists a whole row of A
+        if not name.startswith("tiles") and len(self._scratch) < 2 * len(b):
+            self._scratch = self._maker((2 * len(b),))()  # a strip lists a whole row of A
         return _built_in(self._library, name), table, self._maker(shape)
 
     def matmul(self, left: Array | Unfolded, b: Array) -> Array:
         """`left @ b`."""
-        a, row_axes, transposed = left if isinstance(left, Unfolded) else (left, 1, False)
-        prepared = (a is not left or a.ndim == 2) and self._product(
-            (type(a), a.dtype, a.shape, a.strides),
-            row_axes,
-            transposed,
-            (type(b), b.dtype, b.shape, b.strides),
+        a, row_axes, transposed = left if isinstance(left, Unfolded) else (left, 0, False)
+        key = self._fingerprint(a, b), row_axes, transposed
+        kernel, table, make, _ = self._plans.get(key) or self._remember(
+            key, (a, b), *self._plan_product(a, row_axes, transposed, b)
         )
-        if not prepared:
+        if kernel is None:
             return (left.copy() if isinstance(left, Unfolded) else left) @ b
-        kernel, table, make = prepared
         kernel(a, b, c := make(), self._scratch, table)
         return c
 
-    def _prepare_loop(self, formula: Callable[..., Any], in_place: bool, *layouts: Layout) -> Any:
-        kinds, results = operands(formula), result_count(formula)
-        arrays = len(kinds) - kinds.count("float")
+    def _plan_loop(
+        self, formula: Callable[..., Any], arrays: tuple[Array, ...], count: int, in_place: bool
+    ) -> Any:
+        kinds, results = (
+            [kind for kind in operands(formula) if kind != "float"],
+            result_count(formula),
+        )
         fresh = 0 if in_place else max(results, 1)
-        table = plan_loop(layouts + layouts[:in_place], kinds[:arrays] + kinds[:in_place], fresh)
-        if table is None or len(layouts) != arrays:
-            return None
-        kernel = _built_in(self._library, loop_name(formula))
-        return kernel, table, self._maker(layouts[0][2]), results, len(kinds) - arrays
+        table = plan_loop(arrays + arrays[:in_place], kinds + kinds[:in_place], fresh)
+        if table is None or count != operands(formula).count("float"):
+            return None, None, None, None
+        return (
+            _built_in(self._library, loop_name(formula)),
+            table,
+            self._maker(arrays[0].shape),
+            results,
+        )
 
     def apply(
         self,
@@ -139,17 +152,15 @@ class Kernels:
         in_place: bool = False,
     ) -> Any:
         """`formula(*arrays, *numbers)`. With `in_place`, the result overwrites the first array."""
-        try:
-            layouts = [(type(a), a.dtype, a.shape, a.strides) for a in arrays]
-        except AttributeError:  # a plain number where an array may stand
-            layouts = []
-        prepared = layouts and self._loop(formula, in_place, *layouts)
-        if not prepared or prepared[-1] != len(numbers):
+        key = self._fingerprint(*arrays), formula, len(numbers), in_place
+        kernel, table, make, results, _ = self._plans.get(key) or self._remember(
+            key, arrays, *self._plan_loop(formula, arrays, len(numbers), in_place)
+        )
+        if kernel is None:
             result = formula(*arrays, *numbers)
             if in_place:
                 arrays[0][...] = result
             return result
-        kernel, table, make, results, _ = prepared
         floats = numbers and map(float, numbers)
         if results:
             kernel(table, *arrays, *(outs := [make() for _ in range(results)]), *floats)

@@ -4,19 +4,15 @@ The kernels trust these tables with raw memory. Whatever they do not cover gets 
 """
 
 import math
-from typing import Any, TypeAlias
 
 import numpy as np
 
 from pynn.linalg import Array, Shape
 from pynn.simd.layout import OUTER_AXES, STRIPS, TILES
 
-Layout: TypeAlias = tuple[type, np.dtype[Any], Shape, Shape]
-"""An array's class, dtype, shape and strides."""
 
-
-def _holds(layout: Layout, dtype: type) -> bool:
-    return issubclass(layout[0], np.ndarray) and layout[1] == dtype
+def _holds(array: Array, dtype: type) -> bool:
+    return type(array) is np.ndarray and array.dtype == dtype
 
 
 def _offsets(shape: Shape, strides: Shape) -> Array:
@@ -28,17 +24,20 @@ def _offsets(shape: Shape, strides: Shape) -> Array:
 
 
 def plan_product(
-    a: Layout, row_axes: int, transposed: bool, b: Layout
+    a: Array, row_axes: int, transposed: bool, b: Array
 ) -> tuple[str, Array, Shape] | None:
-    """The kernel's name, its table, and the shape of the result."""
-    (_, _, shape, strides), (_, _, b_shape, b_strides) = a, b
-    if not (_holds(a, np.float32) and _holds(b, np.float32)) or len(b_shape) != 2:
+    """The kernel's name, its table, and the shape of the result. With `row_axes` 0, `a` must be a
+    matrix already."""
+    if not (_holds(a, np.float32) and _holds(b, np.float32)):
         return None
+    if b.ndim != 2 or not (row_axes or a.ndim == 2):
+        return None
+    shape, strides, row_axes = a.shape, a.strides, row_axes or 1
     rows = _offsets(shape[:row_axes], strides[:row_axes])
     columns = _offsets(shape[row_axes:], strides[row_axes:])
     if transposed:
         rows, columns = columns, rows
-    m, (k, n) = len(rows), b_shape
+    m, (k, n) = len(rows), b.shape
     if len(columns) != k or m * k * n == 0:
         return None
 
@@ -47,35 +46,37 @@ def plan_product(
         return math.ceil(n / width) * math.ceil(m / height) * height * (width + (width == 4) * 2)
 
     tile = min((8, 12, 4), key=registers)
-    strip = next((width for width in STRIPS if width <= n and b_strides[1] == 4), 0)
+    strip = next((width for width in STRIPS if width <= n and b.strides[1] == 4), 0)
     if strip and min(m, k) <= 2:  # too little work to repay the packing of B
         name = f"strips_{strip}"
     else:
         name = f"either_{tile}" if strip == STRIPS[0] else f"tiles_{tile}"
-    head = np.array([m, k, n, *b_strides], np.int32)
+    head = np.array([m, k, n, *b.strides], np.int32)
     return name, np.concatenate([head, rows, columns]), (m, n)
 
 
-def _broadcast(layout: Layout, shape: Shape) -> Shape | None:
+def _broadcast(array: Array, shape: Shape) -> Shape | None:
     """The strides with which an array repeats itself to fill this shape, if it can."""
-    missing = len(shape) - len(layout[2])
-    own = list(zip(layout[2], layout[3], shape[missing:], strict=False))
+    missing = len(shape) - array.ndim
+    own = list(zip(array.shape, array.strides, shape[missing:], strict=False))
     if missing < 0 or any(length not in (1, wanted) for length, _, wanted in own):
         return None
     return (0,) * missing + tuple(0 if length == 1 else stride for length, stride, _ in own)
 
 
-def plan_loop(layouts: tuple[Layout, ...], kinds: list[str], fresh: int) -> Array | None:
+def plan_loop(arrays: tuple[Array, ...], kinds: list[str], fresh: int) -> Array | None:
     """The table for a loop over these arrays, and then `fresh` new ones shaped like the first."""
-    shape = layouts[0][2]
     dtypes = [np.uint8 if kind == "Pixels" else np.float32 for kind in kinds]
-    strides = [s for layout in layouts if (s := _broadcast(layout, shape)) is not None]
-    if len(strides) < len(layouts) or not all(map(_holds, layouts, dtypes)) or not shape:
+    if len(arrays) != len(kinds) or not all(map(_holds, arrays, dtypes)):
+        return None
+    shape = arrays[0].shape
+    strides = [s for array in arrays if (s := _broadcast(array, shape)) is not None]
+    if len(strides) < len(arrays) or not shape:
         return None
     strides += [tuple(4 * math.prod(shape[i + 1 :]) for i in range(len(shape)))] * fresh
 
     # From the inside out, merge each axis that simply carries on where the one inside it ends.
-    axes = [(1, [layout[1].itemsize for layout in layouts] + [4] * fresh)]
+    axes = [(1, [array.itemsize for array in arrays] + [4] * fresh)]
     for length, *steps in reversed(list(zip(shape, *strides, strict=True))):
         inner_length, inner_steps = axes[0]
         if steps == [inner_length * step for step in inner_steps]:

@@ -44,6 +44,9 @@ class Int:
         return (self + index * 4)[0]
 
 
+SELF, ARGUMENTS, COUNT = (Int(f"(local.get {index})") for index in range(3))
+
+
 def as_int(value: Int | int) -> Int:
     return value if isinstance(value, Int) else Int(f"(i32.const {value})")
 
@@ -72,16 +75,16 @@ class Kernel:
 
     def array(self, index: int) -> Int:
         """Where the numbers are, of the array passed as this argument."""
-        return self.integer(Int("(local.get 1)")[index][PAYLOAD // 4])
+        return self.integer(ARGUMENTS[index][PAYLOAD // 4])
 
     def number(self, index: int) -> str:
         """The Python float passed as this argument, in all four lanes."""
-        value = f"(f64.load offset={PAYLOAD} {Int('(local.get 1)')[index]})"
+        value = f"(f64.load offset={PAYLOAD} {ARGUMENTS[index]})"
         return self.vector(f"(f32x4.splat (f32.demote_f64 {value}))")
 
     def call(self, name: str) -> None:
         """Hand the same arguments to another kernel."""
-        self.do(f"(drop (call ${name} (local.get 0) (local.get 1) (local.get 2)))")
+        self.do(f"(drop (call ${name} {SELF} {ARGUMENTS} {COUNT}))")
 
     def do(self, instruction: str) -> None:
         self._body.append(instruction)
@@ -131,5 +134,5 @@ class Kernel:
 
     def __str__(self) -> str:
         head = f'(func ${self.name} (export "{self.name}") (param i32 i32 i32) (result i32)'
-        end = "(local.get 0))"  # it returns its `self`, which is None
+        end = f"{SELF})"  # it returns its `self`, which is None
         return "\n".join([head, f"(local {' '.join(self._locals)})", *self._body, end])

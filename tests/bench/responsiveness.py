@@ -37,6 +37,7 @@ def measure(bench):
         with bench.visitor() as visitor:
             page, pauses, readings = open_recipe(visitor, recipe), [], []
             expect(page.get_by_test_id("start")).to_be_enabled()
+            page.wait_for_timeout(500)  # the view's first layout is no part of training
             page.evaluate(LONG_TASKS)
             for _ in range(8):
                 click_until(page, "start", "running")

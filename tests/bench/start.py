@@ -48,12 +48,12 @@ def measure(bench):
     needed = {"index.html", *(name for name in visits[0][1] if f'"{name}"' in page)}
     with bench.visitor() as visitor:  # with nothing but those files, the pad must take ink
         visitor.page.route(
-            lambda url: url.removeprefix(bench.address) not in {"", *needed}, lambda route: None
+            lambda url: url.removeprefix(bench.address) not in {"", *needed},
+            lambda route: route.abort(),
         )
         visitor.open(ready=False)
         visitor.draw([[(0, 0), (1, 1)]])
         expect(visitor.page.get_by_role("button", name="Undo")).to_be_enabled()
-        visitor.page.unroute_all(behavior="ignoreErrors")
 
     plain, packed = size(needed) / 1e3, size(needed, gzip.compress) / 1e3
     yield Figure(

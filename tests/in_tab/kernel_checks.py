@@ -114,6 +114,8 @@ def test_what_no_kernel_covers_is_left_to_numpy(kernels):
     a = np.ones((2, 3), np.float32)
     for left, right in [(a, a.T.astype(float)), (a.astype(">f4"), a.T), (a[0], a.T), (a, a[0])]:
         assert_array_equal(kernels.matmul(left, right), left @ right, strict=True)
+    masked = np.ma.masked_array(a, a > 0)
+    assert kernels.apply(linalg.add.__wrapped__, (a, masked)).mask.all()
     with pytest.raises(ValueError, match="mismatch"):
         kernels.matmul(a, a)
     add = linalg.add.__wrapped__

@@ -38,8 +38,9 @@ def cached(name: str, inputs: Iterable[bytes], make: Callable[[Path], None]) -> 
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:  # a broken-off step leaves nothing
             (work := Path(scratch) / name).mkdir()
             make(work)
-            if not folder.exists():
-                work.rename(folder)
+            for outdated in CACHE.glob(f"{name}-*"):
+                shutil.rmtree(outdated)
+            work.rename(folder)
     return folder
 
 
