@@ -12,7 +12,6 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   left: "M15 5l-7 7 7 7",
   right: "M9 5l7 7-7 7",
-  up: "M5 15l7-7 7 7",
   down: "M5 9l7 7 7-7",
   download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
   upload: "M12 16V5m-5 5 5-5 5 5M5 20h14",
