@@ -12,6 +12,16 @@ from tests.train_page import TrainPage
 SAMPLES = Path(__file__).parent.parent / "samples"
 LONG = "net=dense:8,tanh,dropout:0.1,dense:2&data=moons&optimizer=adam&batch=8&epochs=10"
 QUICK = "net=dense:2&data=moons"
+HOLD_NEXT_FRAME = """() => new Promise((held) => {
+  const [wait, terminate] = [setTimeout, Worker.prototype.terminate];
+  window.setTimeout = (frame, ms) => {
+    if (ms !== 30) return wait(frame, ms);
+    window.setTimeout = wait;
+    Worker.prototype.terminate = function () { terminate.call(this); wait(frame) };
+    held();
+  };
+})"""
+"""Slow motion stands between two frames, with no call under way, until its worker is given up."""
 
 
 def weights(train):
@@ -52,6 +62,17 @@ def test_a_run_survives_a_reload_a_second_tab_and_a_dead_worker_exactly(visitor)
     train.press("reset")
     train.finish()
     assert weights(train) == survived == copied
+
+
+def test_a_worker_that_dies_between_two_frames_of_slow_motion_is_noticed(visitor):
+    train = TrainPage.open(visitor, LONG.replace("epochs=10", "epochs=100"))
+    page = train.page
+    train.press("start")
+    expect(train.run).not_to_have_attribute("data-samples", "0")
+    page.evaluate(HOLD_NEXT_FRAME)
+    page.workers[-1].evaluate("setTimeout(close)")
+    expect(page.get_by_text("picked up from its last checkpoint")).to_be_visible()
+    train.wait_for("done")
 
 
 def test_stored_runs_old_new_and_damaged_and_then_a_full_store(visitor):

@@ -128,6 +128,15 @@ export class Experiment {
     return trainer.state.peek() === "ready" && this.heldBy.peek() === trainer.generation.peek();
   }
 
+  /**
+   * The run's id, for a call about it. A worker that ends between two calls rejects neither, and
+   * its successor has never heard of the run.
+   */
+  #heldRun(): string {
+    if (!this.#held) throw new WorkerLost("Python stopped unexpectedly.");
+    return this.plan.id;
+  }
+
   async #drive(): Promise<void> {
     for (;;) {
       try {
@@ -181,7 +190,7 @@ export class Experiment {
   }
 
   async #advance(until: number | null): Promise<RunProgress> {
-    const progress = await trainer.call("train.runs.advance", { run: this.plan.id, until });
+    const progress = await trainer.call("train.runs.advance", { run: this.#heldRun(), until });
     const midway = until === null && progress.state === "unfinished";
     this.#latest = progress;
     if (!midway || this.#redraws.isDue()) this.progress.value = progress;
@@ -219,7 +228,7 @@ export class Experiment {
   async #checkpoint(): Promise<void> {
     this.#saving = true;
     try {
-      const run = this.plan.id;
+      const run = this.#heldRun();
       const { content, progress } = await trainer.call("train.runs.checkpoint", { run });
       this.progress.value = this.#latest = progress;
       this.#content = content;
