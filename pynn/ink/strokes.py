@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from pynn.errors import PynnError
 from pynn.ink.frame import SIZE, centre
 from pynn.ink.grouping import doubt, group
+from pynn.ink.points import Part, unread, with_points
 from pynn.ink.raster import PEN, bounds, extent, fitted, placed, rasterise
-from pynn.ink.reading import UNKNOWN, Box, Digit, Reading, judge
+from pynn.ink.reading import Box, Digit, Reading, judge
 from pynn.linalg import Array
 from pynn.network import Network
 from pynn.parsing import choice
@@ -136,17 +137,18 @@ def read_strokes(
     if not ink:
         return Reading()
     marks = _without_dots(ink, pad)
-    lines = group(marks) if marks else [[ink]]
+    lines = with_points(group(marks), ink) if marks else [[Part(ink, is_dot=True)]]
     parts = [part for line in lines for part in line]
     digits = judge(
-        [_frame(part, pad, skipped) for part in parts],
-        [bounds(part) for part in parts],
+        [_frame(part.strokes, pad, skipped) for part in parts],
+        [bounds(part.strokes) for part in parts],
         [number for number, line in enumerate(lines) for _ in line],
         net,
-        [doubt(part) for part in parts],
+        [doubt(part.strokes) for part in parts],
     )
-    if not marks:
-        digits = [replace(digits[0], text=UNKNOWN, confidence=0.0, runner_up=None)]
     return Reading(
-        tuple(DrawnDigit(**vars(d), strokes=part) for d, part in zip(digits, parts, strict=True))
+        tuple(
+            DrawnDigit(**vars(unread(digit) if part.is_dot else digit), strokes=part.strokes)
+            for digit, part in zip(digits, parts, strict=True)
+        )
     )

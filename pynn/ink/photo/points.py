@@ -1,4 +1,4 @@
-"""Decimal points and commas. They are not read, but 3.14 must not pass for 314: they give `?`."""
+"""Finding the decimal points and commas of `pynn.ink.points` in a picture."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -7,10 +7,10 @@ import numpy as np
 
 from pynn.ink.photo.framing import frame_mark
 from pynn.ink.photo.light import Page
-from pynn.ink.photo.marks import Mark, boxes_of, join, nearness, typical_height
+from pynn.ink.photo.marks import Mark, join, nearness, typical_height
 from pynn.ink.photo.regions import Regions
 from pynn.ink.photo.segmenting import Found
-from pynn.ink.reading import UNKNOWN
+from pynn.ink.points import CLEARANCE, on_baseline, unread
 
 MOST_DOTS = 4  # near one line; more are dirt
 
@@ -42,12 +42,8 @@ def _is_point(dot: Mark, before: Mark, after: Mark, height: float) -> bool:
     if not all(keep.any() for keep in rest):
         return False
     bodies = [before.part(rest[0]), after.part(rest[1])]
-    lefts, _, rights, bottoms = boxes_of(bodies)
-    return (
-        rights[0] - 0.05 * height < x < lefts[1] + 0.05 * height
-        and -0.22 < (y - bottoms.mean()) / height < 0.25
-        and all(nearness([dot, body]) > 0.06 * height for body in bodies)
-    )
+    clear = all(nearness([dot, body]) > CLEARANCE * height for body in bodies)
+    return clear and bool(on_baseline(x, y, bodies[0].box, bodies[1].box, height))
 
 
 def with_points(line: list[Found], page: Page) -> list[Found]:
@@ -62,7 +58,7 @@ def with_points(line: list[Found], page: Page) -> list[Found]:
     for before, after in pairwise(line):
         for dot in [d for d in dots if _is_point(d, before.mark, after.mark, height)][:1]:
             even = np.full_like(after.digit.probabilities, 1 / len(after.digit.probabilities))
-            unknown = replace(after.digit, text=UNKNOWN, confidence=0.0, runner_up=None)
-            result.append(Found(dot, replace(unknown, probabilities=even, pixels=frame_mark(dot))))
+            point = replace(unread(after.digit), probabilities=even, pixels=frame_mark(dot))
+            result.append(Found(dot, point))
         result.append(after)
     return result if len(result) == len(line) + len(dots) else line

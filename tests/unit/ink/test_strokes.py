@@ -185,6 +185,27 @@ def test_a_stray_dot_changes_nothing():
     assert np.array_equal(frame_strokes(six + dot), frame_strokes(six))
 
 
+@pytest.mark.parametrize(
+    ("mark", "text"),
+    [
+        ([[(80, 98)]], "3?14"),
+        ([[(80, 98)], [(81, 97)]], "3?14"),
+        ([[(80, 94), (84, 98), (80, 102), (76, 98), (80, 94)]], "3?14"),
+        ([[(82, 92), (81, 104), (74, 118)]], "3?14"),
+        ([[(80, 10)]], "314"),
+        ([[(80, 170)]], "314"),
+        ([[(260, 98)]], "314"),
+    ],
+    ids=["tap", "two taps", "ring", "comma", "above", "below", "full stop"],
+)
+def test_a_decimal_point_is_a_question_mark_and_leaves_the_digits_as_they_are(mark, text):
+    digits = draw(DIGITS["3"]) + draw(DIGITS["1"], 85) + draw(DIGITS["4"], 150)
+    reading = read_strokes(digits + mark, pad=PAD)
+    assert reading.text == text
+    boxes = [digit.box for digit in reading.digits if digit.text != "?"]
+    assert boxes == [digit.box for digit in read_strokes(digits).digits]
+
+
 def test_each_stage_does_its_own_part():
     pictures = stage_pictures(draw(DIGITS["7"], 10, 10), Pad(400, 400, pen=24))
     assert list(pictures) == ["drawn", *STAGES]
