@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from pynn.data.pictures import decode_picture
 from pynn.errors import PynnError
 from pynn.ink.photo import LONGEST_SIDE, read_image
+from pynn.ink.pictures import decode_picture
 from pynn.modelfile import load
 from pynn.network import Network
 

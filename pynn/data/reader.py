@@ -15,11 +15,11 @@ from pynn.data.files import File, Unpacker
 from pynn.data.idx import read_idx
 from pynn.data.pairing import Content, pair
 from pynn.data.parts import Part
-from pynn.data.pictures import decode_picture
 from pynn.data.questions import Decisions, listed
 from pynn.data.table import Table
 from pynn.dataset import Dataset
 from pynn.errors import PynnError
+from pynn.ink.pictures import decode_picture
 from pynn.linalg import Array
 from pynn.npy import MAX_UNPACKED, read_npy
 

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 import pynn
-from pynn.data.pictures import decode_picture
+from pynn.ink.pictures import decode_picture
 from tests.bench.harness import Figure, seconds
 from tests.tab import Tab
 from tests.unit.photo.scenes import (

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from pynn.data.pictures import check_size
 from pynn.errors import PynnError
 from pynn.ink.photo.filters import shrink
+from pynn.ink.pictures import check_size
 from pynn.linalg import Array
 
 WORKING_PIXELS = 1600 * 1600

@@ -10,8 +10,8 @@ from PIL import Image
 
 from pynn.data.files import File
 from pynn.data.mnist import sample
-from pynn.data.pictures import decode_picture
 from pynn.data.reader import Reader
+from pynn.ink.pictures import decode_picture
 
 IMAGES, LABELS = sample().values[:70], sample().labels[:70]
 ROWS = IMAGES.reshape(70, -1)

@@ -2,7 +2,7 @@ import pytest
 
 from pynn import PynnError
 from pynn.app.data import columns, dataset, holds, loading, predicting
-from pynn.data.pictures import decode_picture
+from pynn.ink.pictures import decode_picture
 from tests.unit.data.making import FLOWERS, HEADER, LABELS, ROWS, folders, text
 
 TABLE = text([HEADER, *FLOWERS])

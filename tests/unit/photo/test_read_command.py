@@ -10,7 +10,7 @@ from PIL import ExifTags, Image
 
 import pynn
 from pynn.cli import main
-from pynn.data.pictures import decode_picture
+from pynn.ink.pictures import decode_picture
 from tests.unit.photo.scenes import Scene, photograph
 
 

@@ -10,9 +10,9 @@ from PIL import Image, ImageDraw
 
 import pynn
 from pynn.data.mnist import sample
-from pynn.data.pictures import MAX_PIXELS
 from pynn.ink.photo import examine, frame_picture, segmenting
 from pynn.ink.photo.sifting import MAX_MARKS
+from pynn.ink.pictures import MAX_PIXELS
 from tests.unit.photo.scenes import (
     KINDS,
     Scene,

@@ -2,7 +2,7 @@
 
 import { count } from "../ui/format";
 
-/** These two are `MAX_PIXELS` in pynn/data/pictures.py and `LONGEST_SIDE` in pynn/ink/photo. */
+/** These two are `MAX_PIXELS` in pynn/ink/pictures.py and `LONGEST_SIDE` in pynn/ink/photo. */
 const MAX_PIXELS = 250_000_000;
 const LONGEST_SIDE = 1600;
 const MAX_BYTES = 100_000_000;
