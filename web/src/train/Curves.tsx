@@ -77,8 +77,15 @@ export function LossAndAccuracy({ sources, by = STEP, xMax, of, diverged }: Prop
 
 const NOTHING: Tensor = { shape: [0, 4], data: new Float64Array() };
 
+/** The axis of a long run starts at no fewer steps than this, and doubles as the curves reach it. */
+const LEAST_SPAN = 10_000;
+
+function span(steps: number, total: number): number {
+  return total / 2 >= Math.max(steps, LEAST_SPAN) ? span(steps, Math.ceil(total / 2)) : total;
+}
+
 export function Curves() {
-  const { training = NOTHING, test = NOTHING, total_steps, failure } = progress.value ?? {};
+  const { training = NOTHING, test = NOTHING, steps, total_steps, failure } = progress.value ?? {};
   const sources = [
     { label: "training", curve: training },
     { label: "test", curve: test },
@@ -87,7 +94,7 @@ export function Curves() {
     <section class="card train-curves" aria-label="Curves">
       <LossAndAccuracy
         sources={sources}
-        xMax={failure ? undefined : total_steps}
+        xMax={failure || !total_steps ? undefined : span(steps ?? 0, total_steps)}
         diverged={Boolean(failure)}
       />
     </section>
