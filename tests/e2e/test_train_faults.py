@@ -12,16 +12,11 @@ from tests.train_page import TrainPage
 SAMPLES = Path(__file__).parent.parent / "samples"
 LONG = "net=dense:8,tanh,dropout:0.1,dense:2&data=moons&optimizer=adam&batch=8&epochs=10"
 QUICK = "net=dense:2&data=moons"
-HOLD_NEXT_FRAME = """() => new Promise((held) => {
-  const [wait, terminate] = [setTimeout, Worker.prototype.terminate];
-  window.setTimeout = (frame, ms) => {
-    if (ms !== 30) return wait(frame, ms);
-    window.setTimeout = wait;
-    Worker.prototype.terminate = function () { terminate.call(this); wait(frame) };
-    held();
-  };
-})"""
-"""Slow motion stands between two frames, with no call under way, until its worker is given up."""
+LONG_FRAMES = """{
+  const wait = setTimeout;
+  window.setTimeout = (next, ms, ...more) => wait(next, ms === 30 ? 1000 : ms, ...more);
+}"""
+"""Slow motion then lasts half a minute, nearly all of it with no call to the worker under way."""
 
 
 def weights(train):
@@ -30,6 +25,7 @@ def weights(train):
 
 
 def test_a_run_survives_a_reload_a_second_tab_and_a_dead_worker_exactly(visitor):
+    visitor.page.add_init_script(LONG_FRAMES)
     train = TrainPage.open(visitor, LONG)
     page = train.page
     train.press("start")  # in slow motion, so that a checkpoint comes before the end
@@ -64,15 +60,15 @@ def test_a_run_survives_a_reload_a_second_tab_and_a_dead_worker_exactly(visitor)
     assert weights(train) == survived == copied
 
 
-def test_a_worker_that_dies_between_two_frames_of_slow_motion_is_noticed(visitor):
-    train = TrainPage.open(visitor, LONG.replace("epochs=10", "epochs=100"))
-    page = train.page
+def test_a_run_at_full_speed_goes_on_after_its_worker_dies(visitor):
+    train = TrainPage.open(visitor, "net=dense:10&epochs=1000")
     train.press("start")
     expect(train.run).not_to_have_attribute("data-samples", "0")
-    page.evaluate(HOLD_NEXT_FRAME)
-    page.workers[-1].evaluate("setTimeout(close)")
-    expect(page.get_by_text("picked up from its last checkpoint")).to_be_visible()
-    train.wait_for("done")
+    train.page.workers[-1].evaluate("setTimeout(close)")
+    expect(train.page.get_by_text("picked up from its last checkpoint")).to_be_visible()
+    expect(train.run).not_to_have_attribute("data-samples", str(train.samples))
+    train.wait_for("running")
+    expect(train.alert).to_have_count(0)
 
 
 def test_stored_runs_old_new_and_damaged_and_then_a_full_store(visitor):
