@@ -51,7 +51,7 @@ def backpropagate(
     input_gradient: bool = True,
 ) -> Record:
     """Send a batch forward, and its loss's gradient back. With `rng`, layers act as in training."""
-    mode, inner = Mode(rng, need_dx=input_gradient), Mode(rng)
+    mode, inner = Mode(rng, input_gradient), Mode(rng)
     x = net.prepare(x)
     tape = []
     for layer in net.layers:

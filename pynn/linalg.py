@@ -70,11 +70,10 @@ def elementwise(formula: Formula) -> Formula:
     `Array` or `Pixels`, come before plain numbers, annotated `float`.
     """
     FORMULAS.append(formula)
-    n = formula.__code__.co_argcount - list(formula.__annotations__.values()).count(float)
 
     @functools.wraps(formula)
     def run(*args: Any) -> Any:
-        return formula(*args) if _kernels is None else _kernels.apply(formula, args[:n], args[n:])
+        return formula(*args) if _kernels is None else _kernels.apply(formula, args)
 
     return cast(Formula, run)
 

@@ -16,7 +16,7 @@ Loss: TypeAlias = Callable[[Array, Array], tuple[float, Array]]
 
 def one_hot(labels: Array, like: Array) -> Array:
     """The targets `T`: 1 in each row's labelled column and 0 elsewhere."""
-    T = np.zeros_like(like)
+    T = np.zeros(like.shape, like.dtype)
     T[np.arange(len(T)), labels] = 1
     return T
 
@@ -39,15 +39,20 @@ def softmax(X: Array) -> Array:
     return e / total
 
 
+@elementwise
+def _gradient(sigma: Array, T: Array, B: float) -> Array:
+    return (sigma - T) / B
+
+
 def cross_entropy(X: Array, labels: Array) -> tuple[float, Array]:
     """Softmax and −ln σₜ in one: ln Σ exp(X) − Xₜ. It takes logits, never probabilities."""
     B = len(X)
     shifted, e, total = _exponentials(X)
     target = np.arange(B), labels
     loss = float((np.log(total[:, 0]) - shifted[target]).sum()) / B
-    G = e / total
-    G[target] -= 1
-    return loss, G / B
+    T = np.zeros(X.shape, e.dtype)
+    T[target] = 1
+    return loss, _gradient(e / total, T, B)
 
 
 def squared_error(s: Array, labels: Array) -> tuple[float, Array]:

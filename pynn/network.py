@@ -46,11 +46,13 @@ class Network:
 
     def prepare(self, x: Array) -> Array:
         """A batch as the first layer takes it: in the network's own type, shape and scale."""
-        shape = self.input_shape or x.shape[1:]
-        if x.ndim < 2 or math.prod(x.shape[1:]) != math.prod(shape):
-            wanted = ", ".join(map(str, self.input_shape or ("inputs",)))
-            raise PynnError(f"This network takes a batch shaped (n, {wanted}), not {x.shape}.")
-        x = as_inputs(x).astype(self.dtype, copy=False).reshape(len(x), *shape)
+        if x.shape[1:] != self.input_shape:
+            shape = self.input_shape or x.shape[1:]
+            if x.ndim < 2 or math.prod(x.shape[1:]) != math.prod(shape):
+                wanted = ", ".join(map(str, self.input_shape or ("inputs",)))
+                raise PynnError(f"This network takes a batch shaped (n, {wanted}), not {x.shape}.")
+            x = x.reshape(len(x), *shape)
+        x = as_inputs(x).astype(self.dtype, copy=False)
         return x if self.scaling is None else (x - self.scaling[0]) / self.scaling[1]
 
     def probabilities(self, outputs: Array) -> Array:

@@ -91,21 +91,19 @@ class Run:
     def __iter__(self) -> "Run":
         return self
 
+    @np.errstate(all="ignore")
     def __next__(self) -> Step:
         if self.done:
             raise StopIteration
         x, labels = self._next_batch()
         rate = self.optimizer.lr * self.schedule((self.steps + 0.5) / self.total_steps)
         before = self._snapshot()
-        with np.errstate(all="ignore"):
-            record = backpropagate(
-                self.net, x, labels, self.loss, rng=self._rng, input_gradient=False
-            )
-            if not math.isfinite(record.loss):
-                self._diverge()
-            self._previous = before
-            self.steps += 1
-            self._update(record, rate)
+        record = backpropagate(self.net, x, labels, self.loss, rng=self._rng, input_gradient=False)
+        if not math.isfinite(record.loss):
+            self._diverge()
+        self._previous = before
+        self.steps += 1
+        self._update(record, rate)
         if self.done or self.steps % AUDIT_EVERY == 0:
             self.audit()
         return Step(record.loss, labels, record.layers, self.steps - 1, rate)

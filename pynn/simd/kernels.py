@@ -126,44 +126,32 @@ class Kernels:
         kernel(a, b, c := make(), self._scratch, table)
         return c
 
-    def _plan_loop(
-        self, formula: Callable[..., Any], arrays: tuple[Array, ...], count: int, in_place: bool
-    ) -> Any:
-        kinds, results = (
-            [kind for kind in operands(formula) if kind != "float"],
-            result_count(formula),
-        )
-        fresh = 0 if in_place else max(results, 1)
+    def _plan_loop(self, formula: Callable[..., Any], args: tuple[Any, ...], in_place: bool) -> Any:
+        kinds, results = [k for k in operands(formula) if k != "float"], result_count(formula)
+        arrays, fresh = args[: len(kinds)], 0 if in_place else max(results, 1)
         table = plan_loop(arrays + arrays[:in_place], kinds + kinds[:in_place], fresh)
-        if table is None or count != operands(formula).count("float"):
-            return None, None, None, None
-        return (
-            _built_in(self._library, loop_name(formula)),
-            table,
-            self._maker(arrays[0].shape),
-            results,
-        )
+        if table is None or len(args) != len(operands(formula)):
+            return None, None, None, None, None
+        kernel = _built_in(self._library, loop_name(formula))
+        return kernel, table, self._maker(arrays[0].shape), results, len(args) - len(arrays)
 
     def apply(
-        self,
-        formula: Callable[..., Any],
-        arrays: tuple[Array, ...],
-        numbers: tuple[float, ...] = (),
-        in_place: bool = False,
+        self, formula: Callable[..., Any], args: tuple[Any, ...], in_place: bool = False
     ) -> Any:
-        """`formula(*arrays, *numbers)`. With `in_place`, the result overwrites the first array."""
-        key = self._fingerprint(*arrays), formula, len(numbers), in_place
-        kernel, table, make, results, _ = self._plans.get(key) or self._remember(
-            key, arrays, *self._plan_loop(formula, arrays, len(numbers), in_place)
+        """`formula(*args)`. With `in_place`, the result overwrites the first array."""
+        key = self._fingerprint(*args), formula, in_place
+        kernel, table, make, results, numbers, _ = self._plans.get(key) or self._remember(
+            key, args, *self._plan_loop(formula, args, in_place)
         )
         if kernel is None:
-            result = formula(*arrays, *numbers)
+            result = formula(*args)
             if in_place:
-                arrays[0][...] = result
+                args[0][...] = result
             return result
-        floats = numbers and map(float, numbers)
+        if numbers:  # the kernel reads each straight from a Python float
+            args = *args[:-numbers], *map(float, args[-numbers:])
         if results:
-            kernel(table, *arrays, *(outs := [make() for _ in range(results)]), *floats)
+            kernel(table, *(outs := [make() for _ in range(results)]), *args)
             return tuple(outs)
-        kernel(table, *arrays, out := arrays[0] if in_place else make(), *floats)
+        kernel(table, out := args[0] if in_place else make(), *args)
         return out

@@ -1,7 +1,7 @@
 """One SIMD loop for each `@elementwise` formula.
 
-Its arguments are the plan, the input arrays, the output arrays, and then the plain numbers. The
-plan holds the length of each axis, and for each array the bytes to move on by after each of them.
+Its arguments are the plan, the output arrays, and then the formula's own. The plan holds the length
+of each axis, and for each input and then each output the bytes to move on by after each axis.
 """
 
 import contextlib
@@ -26,8 +26,10 @@ def loop(formula: Callable[..., Any]) -> Kernel:
     kinds = [kind for kind in operands(formula) if kind != "float"]
     if operands(formula)[: len(kinds)] != kinds:
         raise TypeError(f"{f.name} must take its arrays before its plain numbers.")
-    arrays = len(kinds) + max(result_count(formula), 1)
-    plan, *starts = (f.array(i) for i in range(1 + arrays))
+    outputs = max(result_count(formula), 1)
+    arrays = outputs + len(kinds)
+    plan, *given = (f.array(i) for i in range(1 + arrays))
+    starts = given[outputs:] + given[:outputs]
     numbers = [f.number(1 + arrays + i) for i in range(operands(formula).count("float"))]
 
     @contextlib.contextmanager

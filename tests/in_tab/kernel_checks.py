@@ -120,9 +120,9 @@ def test_what_no_kernel_covers_is_left_to_numpy(kernels):
         kernels.matmul(a, a)
     add = linalg.add.__wrapped__
     for other in (2, np.float32(2), a.astype(float), np.ones((4, 2, 3), np.float32)):
-        assert_array_equal(kernels.apply(add, (a, other), ()), a + other, strict=True)
+        assert_array_equal(kernels.apply(add, (a, other)), a + other, strict=True)
     with pytest.raises(ValueError, match="broadcast"):
-        kernels.apply(add, (a, a.T), ())
+        kernels.apply(add, (a, a.T))
 
 
 @pytest.mark.parametrize("formula", linalg.FORMULAS, ids=lambda f: f.__qualname__)
@@ -139,7 +139,7 @@ def test_every_formula_on_any_shape_and_stride(kernels, formula):
             arrays.append(scattered(values, rng))
         numbers = tuple(rng.uniform(0.1, 0.9, kinds.count("float")).tolist())
         made = kernels._maker.made
-        actual = kernels.apply(formula, tuple(arrays), numbers)
+        actual = kernels.apply(formula, (*arrays, *numbers))
         expected = formula(*arrays, *numbers)
         for got, wanted in zip(
             *(r if isinstance(r, tuple) else [r] for r in (actual, expected)), strict=True
@@ -164,7 +164,7 @@ def test_adding_in_place_touches_only_the_view(kernels):
 def test_activations_over_their_whole_range(kernels, layer):
     sizes = np.float32([0, *np.geomspace(1e-20, 1e20, 500), *np.linspace(0, 100, 4000), np.inf])
     x, formula = np.concatenate([sizes, -sizes, [np.float32("nan")]]), layer.function.__wrapped__
-    assert_allclose(kernels.apply(formula, (x,), ()), formula(x), rtol=2e-6, atol=1e-30)
+    assert_allclose(kernels.apply(formula, (x,)), formula(x), rtol=2e-6, atol=1e-30)
 
 
 def test_a_run_is_the_same_with_and_without_the_kernels(kernels):

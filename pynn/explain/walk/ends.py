@@ -59,7 +59,7 @@ def cross_entropy(record: Record) -> Passes:
         [p, T],
         G,
         lambda j: rf"\frac{{{p[j]} - {T[j]}}}{{1}}",
-        [(losses.cross_entropy, " G = ", "G[target]", "return")],
+        [(losses.cross_entropy, " T = ", "T[target]", "return"), (losses._gradient, "return")],
     )
     return Passes([softmax, loss], [gradient])
 
