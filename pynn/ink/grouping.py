@@ -14,7 +14,7 @@ import numpy as np
 
 from pynn.ink.frame import centre
 from pynn.ink.raster import along, bounds, extent, fitted, rasterise
-from pynn.ink.reading import UNKNOWN, Box, judge
+from pynn.ink.reading import NOT_A_DIGIT, UNKNOWN, Box, judge
 from pynn.linalg import Array
 
 REACH = 0.45
@@ -71,10 +71,10 @@ def _thinned(points: Array) -> Array:
 def doubt(strokes: Sequence[Array]) -> float:
     """How much surer than usual the reader must be that these strokes are a digit.
 
-    A picture does not show how often the pen was lifted: few digits take more than two strokes,
-    while most doodles do.
+    The pad's even pen leaves no blots, so it gets no leniency. And a picture does not show how
+    often the pen was lifted: few digits take more than two strokes, while most doodles do.
     """
-    return DOUBT * min(max(len(strokes) - 2, 0), 2)
+    return DOUBT * min(max(len(strokes) - 2, 0), 2) - NOT_A_DIGIT
 
 
 def _score(groups: Iterable[_Group]) -> None:

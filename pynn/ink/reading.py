@@ -17,6 +17,9 @@ from pynn.network import Network
 UNKNOWN = "?"
 MIN_CONFIDENCE = 0.3
 """Below this, the best class is no answer."""
+NOT_A_DIGIT = -3.0
+"""The logit that the reader's ten must beat. It learnt against 0. This is more lenient, since
+in coarse ink a blot or a gap can make a digit look like junk. Clearer ink adds `doubt`."""
 CLOSE_CALL = 0.2
 """The second class is worth naming once it is this likely, as a share of the first."""
 
@@ -72,7 +75,7 @@ def _weigh(frames: Array, net: Network, doubt: ArrayLike) -> tuple[Array, Array]
     """Each frame's probabilities, and the chance that it is a digit at all.
 
     The reader learnt an eleventh class, "not a digit", and its ten logits are measured from that
-    one's. So ink is no digit when all ten are below zero. That holds for its fine-tuned copies too;
+    one's. So ink is no digit when all ten are low. That holds for its fine-tuned copies too;
     the level of any other network's logits means nothing.
     """
     outputs = net(frames)
@@ -80,7 +83,9 @@ def _weigh(frames: Array, net: Network, doubt: ArrayLike) -> tuple[Array, Array]
         probabilities = np.nan_to_num(net.probabilities(outputs))
         if net.spec != reader().spec:
             return probabilities, np.ones(len(frames), np.float32)
-        with_none = np.column_stack([outputs, np.full(len(frames), doubt, outputs.dtype)])
+        with_none = np.column_stack(
+            [outputs, np.full(len(frames), doubt, outputs.dtype) + NOT_A_DIGIT]
+        )
         return probabilities, np.nan_to_num(1 - softmax(with_none)[:, -1])
 
 

@@ -19,12 +19,10 @@ CHECKPOINT_EVERY = 1_000
 VALIDATION = 10_000
 
 
-def pretrain(
-    plan: Plan, mnist: Dataset, checkpoints: Path = CHECKPOINTS, earlier: Network | None = None
-) -> Network:
+def pretrain(plan: Plan, mnist: Dataset, checkpoints: Path = CHECKPOINTS) -> Network:
     """Follow the plan to its end. A checkpoint serves only the same plan on the same material."""
     material = plan.material(mnist)
-    run = plan.start(material, earlier)
+    run = plan.start(material)
     mark = zlib.crc32(material.values.data, zlib.crc32(repr(plan).encode()))
     path = checkpoints / f"{mark:08x}.npz"
     if path.exists():
@@ -37,11 +35,8 @@ def pretrain(
             unfinished = path.with_suffix(".part")
             unfinished.write_bytes(Saved(run.net, *run.checkpoint()).to_bytes())
             unfinished.replace(path)
-    net = plan.finished(run.net)
-    if plan.then:
-        net = pretrain(plan.then, mnist, checkpoints, net)
     path.unlink(missing_ok=True)
-    return net
+    return plan.finished(run.net)
 
 
 def main() -> None:

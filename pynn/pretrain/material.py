@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pynn.augment import elastic, pen_width
 from pynn.dataset import Dataset, as_inputs
 from pynn.initial import Rng
 from pynn.ink.frame import SIZE, centre, to_frame
@@ -58,6 +59,38 @@ def _pasted(mnist: Dataset, rng: Rng) -> Array:
     blot = _mottle(rng, rng.uniform(0.5, 5))
     middle = np.hypot(*(np.indices(first.shape) - 13.5) * rng.uniform(0.9, 1.3, (2, 1, 1)))
     return to_frame(np.clip(blot * rng.uniform(0, 1.2) + (11 - middle) / 2, 0, 1))
+
+
+def _worn(image: Array, other: Array, rng: Rng) -> Array:
+    """A digit with one mishap, or two."""
+    for mishap in rng.choice(6, rng.integers(1, 3), replace=False):
+        rows, columns = np.indices(image.shape) - rng.uniform(7, 21, (2, 1, 1))
+        if mishap == 0:  # a shaky hand
+            image = np.clip(elastic(image[None], rng, 1.5)[0] * 1.4 - 0.2, 0, 1)
+        elif mishap == 1:  # a broad pen
+            image = np.clip(_blurred(image, rng.uniform(0.6, 1)) * rng.uniform(2, 3) - 0.3, 0, 1)
+        elif mishap == 2:  # a pen that is running dry
+            image = scanned(pen_width(image[None], rng)[0], rng)
+        elif mishap == 3:  # a fold in the paper
+            angle = rng.uniform(0, np.pi)
+            across = abs(rows * np.cos(angle) + columns * np.sin(angle))
+            image = image * np.clip(across - rng.uniform(0, 0.8), 0, 1)
+        elif mishap == 4:  # a spot that took no ink
+            image = image * np.clip(np.hypot(rows, columns) - rng.uniform(1.5, 3), 0, 1)
+        else:  # a scrap of the digit next to it
+            scrap = other * (np.hypot(rows, columns) < rng.uniform(1.5, 3))
+            image = np.maximum(image, np.roll(scrap, rng.integers(-5, 6, 2), (0, 1)))
+    return image
+
+
+def wear(count: int, mnist: Dataset, rng: Rng) -> Dataset:
+    """MNIST's digits the worse for wear. Without them, an odd but real digit is taken for junk."""
+    chosen = mnist.take(np.arange(count) % len(mnist))
+    images = np.empty_like(chosen.values)
+    for index, values in enumerate(chosen.values):
+        other = mnist.values[rng.integers(len(mnist))]
+        images[index] = np.rint(_worn(as_inputs(values), as_inputs(other), rng) * 255)
+    return Dataset(images, chosen.known_labels)
 
 
 def generate(digits: int, junk: int, mnist: Dataset, rng: Rng) -> Dataset:

@@ -11,8 +11,8 @@ from pynn.initial import Rng
 from pynn.linalg import Array
 from pynn.network import Network
 from pynn.optim import Adam
-from pynn.pretrain.material import generate
-from pynn.pretrain.shipping import folded, with_last_class, without_last_class
+from pynn.pretrain.material import generate, wear
+from pynn.pretrain.shipping import folded, without_last_class
 from pynn.schedules import warmup
 from pynn.training import Run
 
@@ -22,6 +22,8 @@ class Plan:
     net: str
     repeats: int
     """How many times an epoch holds each of MNIST's digits."""
+    worn: int
+    """How many more of them it holds, each damaged in some way."""
     digits: int
     """How many synthetic digits it holds."""
     junk: int
@@ -33,28 +35,24 @@ class Plan:
     """The strength of augmentation. It eases to half of this over the last third of the run."""
     batch: int = 128
     seed: int = 0
-    then: "Plan | None" = None
-    """A second stage, which goes on from the weights that this one would ship."""
 
     def material(self, mnist: Dataset) -> Dataset:
-        made = generate(self.digits, self.junk, mnist, np.random.default_rng([self.seed, 0]))
-        parts = [mnist] * self.repeats + [made]
+        rng = np.random.default_rng([self.seed, 0])
+        made = [generate(self.digits, self.junk, mnist, rng), wear(self.worn, mnist, rng)]
+        parts = [mnist] * self.repeats + made
         return Dataset(
             np.concatenate([part.values for part in parts]),
             np.concatenate([part.known_labels for part in parts]),
         )
 
-    def start(self, material: Dataset, earlier: Network | None = None) -> Run:
+    def start(self, material: Dataset) -> Run:
         def augment(images: Array, rng: Rng) -> Array:
             ease = min(1, 0.5 + 1.5 * (1 - run.steps / run.total_steps))
             return _distorted(images, rng, self.distortion * ease)
 
         rng = np.random.default_rng([self.seed, 1])
-        net = build(self.net, material.shape, rng=rng)
-        if earlier:
-            net.assign(with_last_class(earlier).copy(np.float32).arrays())
         run = Run(
-            net,
+            build(self.net, material.shape, rng=rng),
             material,
             optimizer=Adam(self.lr, decay=self.decay),
             schedule=warmup,
@@ -84,6 +82,7 @@ PLANS = {
     "mlp": Plan(
         "dense:256,relu,dense:10",
         repeats=3,
+        worn=0,
         digits=60_000,
         junk=0,
         epochs=20,
@@ -92,26 +91,16 @@ PLANS = {
         distortion=0.7,
     ),
     "reader": Plan(
-        "conv:32:5:2:1,batchnorm,relu,conv:48:3,batchnorm,relu,conv:80:3:2:0,batchnorm,relu,"
-        "conv:112:3,batchnorm,relu,dense:128,batchnorm,relu,dropout:0.15,dense:11",
-        repeats=6,
-        digits=190_000,
-        junk=110_000,
-        epochs=10,
-        lr=0.005,
-        decay=0.06,
-        distortion=1.1,
-        then=Plan(
-            "conv:32:5:2:1,relu,conv:48:3,relu,conv:80:3:2:0,relu,conv:112:3,relu,"
-            "dense:128,relu,dense:11",
-            repeats=8,
-            digits=170_000,
-            junk=110_000,
-            epochs=6,
-            lr=0.0005,
-            decay=0.06,
-            distortion=1.1,
-            seed=1,
-        ),
+        "conv:32:5:2:2,batchnorm,relu,conv:48:3:1:1,batchnorm,relu,conv:64:3,batchnorm,relu,"
+        "conv:96:3:2:1,batchnorm,relu,conv:128:3,batchnorm,relu,conv:160:3,batchnorm,relu,"
+        "dense:128,batchnorm,relu,dropout:0.2,dense:11",
+        repeats=7,
+        worn=180_000,
+        digits=240_000,
+        junk=170_000,
+        epochs=7,
+        lr=0.004,
+        decay=0.08,
+        distortion=1.15,
     ),
 }

@@ -33,11 +33,3 @@ def without_last_class(net: Network) -> Network:
     last.params = {name: a[..., :-1] - a[..., -1:] for name, a in last.params.items()}
     shorter.classes = net.classes[:-1]
     return shorter
-
-
-def with_last_class(net: Network) -> Network:
-    """Undoes `without_last_class`, so that training can go on: one more output, which is zero."""
-    longer = net.copy()
-    last = longer.layers[-1]
-    last.params = {name: np.insert(a, a.shape[-1], 0, axis=-1) for name, a in last.params.items()}
-    return longer

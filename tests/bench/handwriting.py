@@ -6,13 +6,14 @@ import json
 import numpy as np
 
 import pynn
-from pynn.ink.raster import along, bounds
+from pynn.ink.raster import along, bounds, extent
 from pynn.ink.reading import judge
 from pynn.ink.strokes import read_strokes
 from pynn.modelfile import SHIPPED
 from pynn.pretrain.hand import turned, write_digit
 from pynn.pretrain.junk import drawn
 from tests.bench.harness import Figure, seconds
+from tests.unit.photo.scenes import draw_strokes
 
 DOODLES = {
     "key": "35,50 18,32 0,50 18,68 35,50! 105,50! 105,70 ; 85,50 85,68",
@@ -51,6 +52,12 @@ def unseen_scribbles(each=40):
     rng = np.random.default_rng(0)
     made = {name: [drawn(text, rng) for _ in range(each)] for name, text in DOODLES.items()}
     return made | {"spirograph": [spirograph(rng) for _ in range(each)]}
+
+
+def on_paper(strokes, rng):
+    size = extent(bounds(strokes))
+    ink = draw_strokes([stroke / size for stroke in strokes], 120, rng.uniform(0.03, 0.08))
+    return np.pad(255 - np.asarray(ink), 60, constant_values=255)
 
 
 def pen_digits(folder):
@@ -105,12 +112,18 @@ def measure(bench):
         digits = judge(test.x, net=net)
         right = [digit.text == str(label) for digit, label in zip(digits, test.labels, strict=True)]
         yield share(f"{name}: the same, with ? allowed and counted as wrong", right, target)
+    pictures = zip(255 - test.values, test.labels, strict=True)
+    right = [pynn.read_image(pixels).text == str(label) for pixels, label in pictures]
+    yield share("reader: each of those digits as an image, through read_image", right)
     size = sum(path.stat().st_size for path in (SHIPPED / "reader").glob("*.npy"))
     yield Figure("reader: size of its .npy files", f"{size / 1e6:.2f} MB", "1 MB", size <= 1e6)
 
     scribbles = [strokes for kind in unseen_scribbles().values() for strokes in kind]
     refused = [set(read_strokes(strokes).text) <= {"?", "\n"} for strokes in scribbles]
     yield share("scribbles of kinds not trained on that get only ?", refused, 0.9)
+    rng = np.random.default_rng(0)
+    texts = [pynn.read_image(on_paper(strokes, rng)).text for strokes in scribbles]
+    yield share("the same scribbles as images", [set(text) <= {"?", "\n"} for text in texts], 0.9)
     for digits, points in ((1, 200), (1, 5_000), (10, 5_000), (100, 50_000)):
         yield reading_time(digits, points)
     if bench.data is None:

@@ -13,7 +13,7 @@ from pynn.modelfile import SHIPPED
 from pynn.pretrain import __main__ as command
 from pynn.pretrain.digits import STYLES
 from pynn.pretrain.junk import KINDS
-from pynn.pretrain.material import JUNK, generate
+from pynn.pretrain.material import JUNK, generate, wear
 from pynn.pretrain.plans import PLANS
 from pynn.pretrain.shipping import folded, without_last_class
 from pynn.pretrain.sketch import sketch
@@ -23,11 +23,11 @@ TINY = replace(
     PLANS["reader"],
     net="conv:4:5:3,batchnorm,relu,dropout:0.1,dense:11",
     repeats=1,
+    worn=8,
     digits=20,
     junk=12,
     epochs=2,
     batch=16,
-    then=None,
 )
 
 
@@ -36,7 +36,7 @@ def few():
     return pynn.load_mnist().take(slice(48))
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("reader", 0.995), ("mlp", 0.985)])
+@pytest.mark.parametrize(("name", "accuracy"), [("reader", 0.996), ("mlp", 0.985)])
 def test_a_shipped_model_is_small_accurate_and_of_its_plan(name, accuracy):
     net = pynn.load(name)
     assert sum(path.stat().st_size for path in (SHIPPED / name).glob("*.npy")) <= 1_000_000
@@ -45,6 +45,12 @@ def test_a_shipped_model_is_small_accurate_and_of_its_plan(name, accuracy):
     result = pynn.evaluate(net, pynn.load_mnist().test)
     assert (result.logits.shape, result.logits.dtype) == ((10_000, 10), np.float32)
     assert result.accuracy >= accuracy
+
+
+def test_the_reader_keeps_its_accuracy_when_a_question_mark_counts_as_wrong():
+    test = pynn.load_mnist().test
+    texts = np.array([digit.text for digit in judge(test.x)])
+    assert (texts == test.labels.astype(str)).mean() >= 0.996
 
 
 def test_the_notation():
@@ -78,6 +84,14 @@ def test_material_is_seeded_and_labelled(few):
     assert made.values.max(axis=(1, 2)).min() > 150
 
 
+def test_worn_digits_are_changed_but_still_themselves(few):
+    worn = wear(2 * len(few), few, rng(1))
+    assert np.array_equal(worn.values, wear(2 * len(few), few, rng(1)).values)
+    assert worn.labels.tolist() == 2 * few.labels.tolist()
+    assert (worn.values[: len(few)] != few.values).any(axis=(1, 2)).mean() > 0.8
+    assert pynn.evaluate(pynn.load("mlp"), worn).accuracy > 0.85
+
+
 def test_shipping_keeps_the_answers(few):
     net = TINY.start(TINY.material(few)).finish()
     logits = net(few.x)
@@ -85,13 +99,6 @@ def test_shipping_keeps_the_answers(few):
     np.testing.assert_allclose(folded(net)(few.x), logits, atol=1e-4)
     measured_from_junk = logits[:, :JUNK] - logits[:, JUNK:]
     np.testing.assert_allclose(without_last_class(net)(few.x), measured_from_junk, atol=1e-4)
-
-
-def test_a_second_stage_goes_on_from_what_the_first_would_ship(few, tmp_path):
-    still = replace(TINY, net="conv:4:5:3,relu,dense:11", lr=0.0, seed=1)
-    first, both = (command.pretrain(replace(TINY, then=t), few, tmp_path) for t in (None, still))
-    assert all(np.array_equal(a, both.arrays()[name]) for name, a in first.arrays().items())
-    assert not list(tmp_path.iterdir())
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(few, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import numpy as np
 
 from pynn.ink.frame import FIT, centre, fit
 from pynn.ink.photo.marks import Mark
-from pynn.ink.reading import Digit, judge
+from pynn.ink.reading import NOT_A_DIGIT, Digit, judge
 from pynn.linalg import Array
 from pynn.network import Network
 
@@ -73,9 +73,24 @@ def frame_mark(mark: Mark, skip: Collection[str] = ()) -> Array:
     return frame if "centre" in skip else centre(frame)
 
 
+def _strictness(mark: Mark) -> float:
+    """Leniency is for ink as coarse as MNIST's. At three times that size it is all gone."""
+    return -NOT_A_DIGIT * min(max(mark.size / FIT - 1, 0) / 2, 1)
+
+
 def judge_marks(
-    marks: Sequence[Mark], net: Network | None = None, skip: Collection[str] = ()
+    marks: Sequence[Mark],
+    net: Network | None = None,
+    skip: Collection[str] = (),
+    doubt: float = 0.0,
 ) -> list[Digit]:
-    """What a network makes of each mark. A few at a time keeps the memory small."""
+    """What a network makes of each mark. A few at a time keeps the memory small.
+
+    `doubt` is the least that `judge` is given for each.
+    """
     batches = (marks[start : start + BATCH] for start in range(0, len(marks), BATCH))
-    return [d for batch in batches for d in judge([frame_mark(m, skip) for m in batch], net=net)]
+    digits = []
+    for batch in batches:
+        doubts = [max(doubt, _strictness(mark)) for mark in batch]
+        digits += judge([frame_mark(mark, skip) for mark in batch], net=net, doubt=doubts)
+    return digits

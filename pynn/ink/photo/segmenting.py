@@ -19,6 +19,7 @@ from pynn.ink.photo.seams import find_seams
 from pynn.ink.reading import Digit
 
 SPECK = 0.35  # of the line's height: a piece this small may be left out
+WIDEST = 2.4  # times its height: a 2 with a long tail is still one digit
 MOST_PIECES = 6
 SPARE_TRIES = 500
 """How many groupings are tried in a picture, beyond one for each mark. It bounds the time."""
@@ -103,9 +104,11 @@ class Segmenter:
     tries: int = SPARE_TRIES
     legible: bool = False
 
-    def _best_cover(self, count: int, runs: Sequence[_Run]) -> tuple[float, list[Found]]:
+    def _best_cover(
+        self, count: int, runs: Sequence[_Run], doubt: float = 0.0
+    ) -> tuple[float, list[Found]]:
         """The best runs that cover `count` pieces end to end. `runs` is ordered by start."""
-        digits = iter(judge_marks([run.mark for run in runs if run.mark]))
+        digits = iter(judge_marks([run.mark for run in runs if run.mark], doubt=doubt))
         best: list[tuple[float, list[Found]]] = [(-math.inf, [])] * (count + 1)
         best[0] = 0.0, []
         for run in runs:
@@ -124,7 +127,7 @@ class Segmenter:
         """
         mark, digit = whole
         shape = mark.width / mark.height
-        suspect = 1.6 < shape < 8 or (0.7 < shape <= 1.6 and digit.confidence < 0.8)
+        suspect = WIDEST < shape < 8 or (0.7 < shape <= WIDEST and digit.confidence < 0.9)
         if (
             not suspect
             or mark.doubt == Doubt.STRONG
@@ -134,7 +137,7 @@ class Segmenter:
             return [whole]
         count, runs = _slicings(mark)
         self.tries -= len(runs)
-        score, parts = self._best_cover(count, runs)
+        score, parts = self._best_cover(count, runs, 2.5 if self.legible else 4.5)
         text = "".join(part.digit.text for part in parts)
         least, most, cost_of_a_1 = (0.5, 8, 0.6) if self.legible else (0.7, 3, 3.1)
         sure = len(parts) <= most and all(part.digit.confidence > least for part in parts)

@@ -192,6 +192,18 @@ def test_a_scribble_is_one_question_mark(name):
     assert text_of(page_of(SCRIBBLES[name])) == "?"
 
 
+def test_a_doodle_is_not_sliced_into_digits():
+    t = np.linspace(0, 2 * np.pi, 200)
+    butterfly = np.column_stack([1.3 * np.sin(2 * t) * np.cos(t), np.sin(2 * t) * np.sin(t)])
+    assert text_of(page_of([butterfly])) == "?"
+
+
+@pytest.mark.parametrize("tail", [1.3, 1.7, 2.0])
+def test_a_2_with_a_long_tail_is_one_digit(tail):
+    (two,) = strokes_of("2", rng(0))
+    assert text_of(page_of([np.vstack([two * (1.4, 1), [tail, 1]])], pen=0.08)) == "2"
+
+
 def test_a_scribble_among_digits_keeps_its_place():
     pages = [
         page_of(s) for s in (strokes_of("3", rng(0)), SCRIBBLES["cross"], strokes_of("8", rng(0)))
@@ -276,7 +288,9 @@ def test_too_many_marks_are_refused():
 
 def test_the_work_on_a_texture_is_bounded(monkeypatch):
     counts, judge = [], segmenting.judge_marks
-    monkeypatch.setattr(segmenting, "judge_marks", lambda m: counts.append(len(m)) or judge(m))
+    monkeypatch.setattr(
+        segmenting, "judge_marks", lambda m, **how: counts.append(len(m)) or judge(m, **how)
+    )
     knots = Image.fromarray(rng(0).random((60, 60), np.float32))
     photo = examine(np.uint8(np.asarray(knots.resize((600, 600))) < 0.8) * 255)
     photo.read()
