@@ -273,10 +273,20 @@ def test_touch_draws_without_scrolling_on_a_phone_and_after_turning_it(visit):
 
 
 def test_ink_waits_for_python_through_a_failed_start_and_a_dead_worker(visitor):
-    runtime = "**/interpreter-*"
-    visitor.context.route(runtime, lambda route: route.fulfill(body="<html>"))
+    runtime, held = "**/interpreter-*", []
+    visitor.context.route(runtime, lambda route: held.append(route))
     page = visitor.open(ready=False)
-    write(visitor, "7")
+    pad = page.get_by_test_id("pad").bounding_box()
+    page.mouse.move(pad["x"] + 35, pad["y"] + 80)
+    page.mouse.down()
+    while not held:
+        page.evaluate("new Promise(requestAnimationFrame)")
+    held[0].fulfill(body="<html>")
+    expect(page.get_by_test_id("status")).to_have_attribute("data-state", "failed")
+    assert page.get_by_test_id("pad").bounding_box() == pad  # the message waits for the pen
+    page.mouse.move(pad["x"] + 125, pad["y"] + 80)
+    page.mouse.move(pad["x"] + 70, pad["y"] + 235)
+    page.mouse.up()
     retry = page.get_by_role("alert").get_by_role("button", name="Retry")
     expect(retry).to_be_visible()
     expect(page.get_by_test_id("prediction")).to_have_attribute("aria-busy", "true")

@@ -50,7 +50,7 @@ def test_each_of_pythons_files(unlucky, host, fault):
     for index, (pattern, name) in enumerate(PYTHON_FILES.items()):
         host.faults = {pattern: fault}
         if index == 0:
-            unlucky.open(ready=False)
+            expect_failure(unlucky.open(ready=False), name)
             unlucky.draw(ONE)
         else:
             retry(page)

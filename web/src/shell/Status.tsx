@@ -1,8 +1,9 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { useAnswer } from "../python/useAnswer";
 import { reader } from "../python/worker";
 import { Alert } from "../ui/Alert";
 import { percent } from "../ui/format";
+import { penDown } from "../ui/ink";
 
 const start = () => void reader.start().catch(() => {}); // `StartFailure` shows why
 
@@ -32,6 +33,10 @@ export function Status() {
 }
 
 export function StartFailure() {
-  if (reader.state.value !== "failed") return null;
+  const failed = reader.state.value === "failed";
+  const shown = useRef(failed);
+  // It pushes the pad down, which would bend a stroke under way.
+  if (!penDown.value) shown.current = failed;
+  if (!shown.current) return null;
   return <Alert action={{ label: "Retry", run: start }}>{reader.failure.value}</Alert>;
 }
