@@ -52,7 +52,7 @@ def cross_entropy(X: Array, labels: Array) -> tuple[float, Array]:
     loss = float((np.log(total[:, 0]) - shifted[target]).sum()) / B
     T = np.zeros(X.shape, e.dtype)
     T[target] = 1
-    return loss, _gradient(e / total, T, B)
+    return loss, _gradient(e / total, T, float(B))
 
 
 def squared_error(s: Array, labels: Array) -> tuple[float, Array]:

@@ -13,7 +13,7 @@ TYPE, AXES, SHAPE, STRIDES, DTYPE = 1, 3, 4, 5, 7
 
 
 def fingerprint() -> Kernel:
-    """Its `self` is an array to write in. Anything but a plain array counts as a 0."""
+    """Its `self` is an array to write in. Of anything but a plain array, only the type counts."""
     f = Kernel("fingerprint")
     start = f.integer(SELF[PAYLOAD // 4])
     end = f.integer(start)
@@ -24,9 +24,8 @@ def fingerprint() -> Kernel:
 
     with f.loop(0, COUNT) as index:
         array = f.integer(ARGUMENTS[index])
-        plain = f.integer(array[TYPE].op("eq", SELF[TYPE]))
-        write(plain)
-        with f.when(plain):
+        write(array[TYPE])
+        with f.when(array[TYPE].op("eq", SELF[TYPE])):
             write(array[DTYPE])
             write(array[AXES])
             with f.loop(0, array[AXES]) as axis:

@@ -133,14 +133,16 @@ class Kernels:
         if table is None or len(args) != len(operands(formula)):
             return None, None, None, None, None
         kernel = _built_in(self._library, loop_name(formula))
-        return kernel, table, self._maker(arrays[0].shape), results, len(args) - len(arrays)
+        numbers = args[len(arrays) :]  # the kernel reads each straight from a Python float
+        to_convert = 0 if all(type(number) is float for number in numbers) else len(numbers)
+        return kernel, table, self._maker(arrays[0].shape), results, to_convert
 
     def apply(
         self, formula: Callable[..., Any], args: tuple[Any, ...], in_place: bool = False
     ) -> Any:
         """`formula(*args)`. With `in_place`, the result overwrites the first array."""
         key = self._fingerprint(*args), formula, in_place
-        kernel, table, make, results, numbers, _ = self._plans.get(key) or self._remember(
+        kernel, table, make, results, to_convert, _ = self._plans.get(key) or self._remember(
             key, args, *self._plan_loop(formula, args, in_place)
         )
         if kernel is None:
@@ -148,8 +150,8 @@ class Kernels:
             if in_place:
                 args[0][...] = result
             return result
-        if numbers:  # the kernel reads each straight from a Python float
-            args = *args[:-numbers], *map(float, args[-numbers:])
+        if to_convert:
+            args = *args[:-to_convert], *map(float, args[-to_convert:])
         if results:
             kernel(table, *(outs := [make() for _ in range(results)]), *args)
             return tuple(outs)

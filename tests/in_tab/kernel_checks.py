@@ -149,6 +149,12 @@ def test_every_formula_on_any_shape_and_stride(kernels, formula):
     assert by_kernel > 15
 
 
+def test_a_plain_number_may_be_of_any_type(kernels):
+    w = np.arange(6, dtype=np.float32)
+    for rate in (2.0, 2, np.float32(2), np.float64(2), np.array(2), np.int8(2), 2.0):
+        assert_array_equal(kernels.apply(pynn.optim.sgd.__wrapped__, (w, w, rate, 1.0)), -w)
+
+
 def test_adding_in_place_touches_only_the_view(kernels):
     rng = np.random.default_rng(5)
     for _ in range(40):
