@@ -42,11 +42,11 @@ def measure(bench):
                 net = f"dense:{width},{activation},dense:10"
                 job = Job(Recipe(net, lr=0.01, batch=batch, epochs=1000), OFFSET)
                 rates = {name: [] for name in ("pynn", *EFFORT)}
-                for _ in range(ROUNDS):
+                for _ in range(1 + ROUNDS):  # the first warms everyone up
                     rates["pynn"].append(tab.run(f"rate({str(job.recipe)!r}, {steps})"))
                     for peer, effort in EFFORT.items():
                         rates[peer].append(race(peer, job, max(1, round(steps * effort)))[0])
-                median = {name: statistics.median(values) for name, values in rates.items()}
+                median = {name: statistics.median(values[1:]) for name, values in rates.items()}
                 best = max(EFFORT, key=median.get)
                 leads.append(median["pynn"] / median[best])
                 cells.append(f"{activation} {median['pynn']:,.0f}/s, {leads[-1]:.1f}× {best}")
