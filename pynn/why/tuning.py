@@ -8,7 +8,7 @@ from pynn.augment import affine
 from pynn.dataset import Dataset, as_inputs
 from pynn.errors import PynnError
 from pynn.initial import Rng
-from pynn.ink.reading import UNKNOWN, judge, reader
+from pynn.ink.reading import NOT_A_DIGIT, UNKNOWN, judge, reader
 from pynn.ink.strokes import frame_strokes
 from pynn.layers import Layer, Mode, Sigmoid
 from pynn.layers.base import INFERENCE, Backward
@@ -28,6 +28,7 @@ RATE = 6e-4
 FEWEST_STEPS, MOST_STEPS = 100, 1_000
 TEST_DIGITS = 2_000
 """MNIST's accuracy is measured on this many test digits, evenly spread over the set."""
+AS_ON_THE_PAD = -NOT_A_DIGIT
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,9 @@ def _scribbles(net: Network, rng: Rng) -> Dataset:
     """Those of a batch of random scribbles that the network reads as `?`."""
     drawn = [[_wander(rng) for _ in range(rng.integers(1, 4))] for _ in range(BATCH // 2)]
     frames = np.array([frame_strokes(strokes) for strokes in drawn])
-    frames = frames[[digit.text == UNKNOWN for digit in judge(frames, net=net)]]
+    frames = frames[
+        [digit.text == UNKNOWN for digit in judge(frames, net=net, doubt=AS_ON_THE_PAD)]
+    ]
     return Dataset(np.rint(frames * 255).astype(np.uint8), np.full(len(frames), 10))
 
 
@@ -112,12 +115,12 @@ def _tune(net: Network, drawings: Dataset, mnist: Dataset, seed: int) -> Work[Tu
     step_cost = 3 * BATCH  # learning from a sample takes about three times as long as reading it
     done, effort = 0, steps * step_cost + 2 * (len(drawings) + len(test))
 
-    def correct(model: Network, data: Dataset) -> Work[int]:
+    def correct(model: Network, data: Dataset, doubt: float) -> Work[int]:
         nonlocal done
         right = 0
         for start in range(0, len(data), BATCH):
             part = data.take(slice(start, start + BATCH))
-            digits = judge(as_inputs(part.values), net=model)
+            digits = judge(as_inputs(part.values), net=model, doubt=doubt)
             right += sum(d.text == str(k) for d, k in zip(digits, part.known_labels, strict=True))
             done += len(part)
             yield done / effort
@@ -127,9 +130,9 @@ def _tune(net: Network, drawings: Dataset, mnist: Dataset, seed: int) -> Work[Tu
         done += step_cost
         yield done / effort
     scores = []
-    for data in (drawings, test):
-        before = yield from correct(net, data)
-        after = yield from correct(twin, data)
+    for data, doubt in ((drawings, AS_ON_THE_PAD), (test, 0.0)):
+        before = yield from correct(net, data, doubt)
+        after = yield from correct(twin, data, doubt)
         scores.append(Score(before, after, len(data)))
     return Tuned(twin, *scores)
 
