@@ -41,12 +41,13 @@ def first_layer(net: Network, digit: Pixels) -> Case:
 
 
 def filter_view(net: Network, digit: Pixels, f: int | None, place: int | None) -> FilterView:
-    """Filter `f` at one flat `place` of its map. Each defaults to the strongest response."""
+    """Filter `f` at one flat `place` of its map. Each defaults to the clearest response."""
     [seen] = first_layer(net, digit).record.layers
     layer = seen.layer
     assert isinstance(layer, Conv)
     maps, filters = seen.y[0].transpose(2, 0, 1), seen.params["W"][:, :, 0].transpose(2, 0, 1)
-    f = int(maps.max(axis=(1, 2)).argmax()) if f is None else f % len(maps)
+    clarity = maps.max(axis=(1, 2)) - 3 * abs(seen.params["b"])  # a bias tints the whole map
+    f = int(clarity.argmax()) if f is None else f % len(maps)
     active = ReLU.function(maps[f])
     place = largest(active)[0] if place is None else place % active.size
     under = windows.window_places(seen.x, filters.shape[1], layer.stride, layer.padding)[place]
