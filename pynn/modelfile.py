@@ -75,11 +75,11 @@ class Saved:
         if net.scaling is not None:
             arrays |= {"input.mean": net.scaling[0], "input.spread": net.scaling[1]}
         description = {"format": FORMAT, "net": net.spec, "input": shape, "classes": net.classes}
-        return description | {"notes": self.notes}, arrays
+        return description | {"spots_junk": net.spots_junk, "notes": self.notes}, arrays
 
     @classmethod
     def _assemble(cls, text: str, arrays: Params, name: str) -> "Saved":
-        spec, shape, classes, notes = _read_description(text, name)
+        spec, shape, classes, rest = _read_description(text, name)
         try:
             planned = architecture.plan(spec, shape)
         except PynnError as error:
@@ -102,10 +102,11 @@ class Saved:
 
         net = architecture.build(spec, shape, init="zeros")
         net.classes = classes or tuple(map(str, range(outputs[0])))
+        net.spots_junk = rest.get("spots_junk") is True
         net.assign({key: take(key, blank.shape) for key, blank in net.arrays().items()})
         if "input.mean" in arrays:
             net.scaling = take("input.mean", shape), take("input.spread", shape)
-        return cls(net, notes, arrays)
+        return cls(net, rest["notes"], arrays)
 
 
 def _read_description(text: str, name: str) -> tuple[str, tuple[int, ...], tuple[str, ...], Any]:
@@ -127,7 +128,7 @@ def _read_description(text: str, name: str) -> tuple[str, tuple[int, ...], tuple
             "notes": dict(),
         }:
             if 1 <= len(shape) <= 3 and all(type(n) is int and n > 0 for n in shape):
-                return spec, tuple(shape), tuple(map(str, names)), description["notes"]
+                return spec, tuple(shape), tuple(map(str, names)), description
     raise PynnError(f"{name} is damaged: its description cannot be read.")
 
 

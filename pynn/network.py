@@ -31,6 +31,10 @@ class Network:
         """The name of each output."""
         self.scaling = scaling
         """The mean and spread of each input, for measurements that come in arbitrary units."""
+        self.spots_junk = False
+        """Whether it learnt one more class, "none of these", and its logits are measured from that
+        one's. Then an input is junk when all of them are low; otherwise their level means nothing.
+        """
 
     def __call__(self, x: ArrayLike) -> Array:
         """The last layer's outputs (the logits), one row for each sample."""

@@ -72,16 +72,11 @@ def reader() -> Network:
 
 
 def _weigh(frames: Array, net: Network, doubt: ArrayLike) -> tuple[Array, Array]:
-    """Each frame's probabilities, and the chance that it is a digit at all.
-
-    The reader learnt an eleventh class, "not a digit", and its ten logits are measured from that
-    one's. So ink is no digit when all ten are low. That holds for its fine-tuned copies too;
-    the level of any other network's logits means nothing.
-    """
+    """Each frame's probabilities, and the chance that it is a digit at all."""
     outputs = net(frames)
     with np.errstate(all="ignore"):
         probabilities = np.nan_to_num(net.probabilities(outputs))
-        if net.spec != reader().spec:
+        if not net.spots_junk:
             return probabilities, np.ones(len(frames), np.float32)
         with_none = np.column_stack(
             [outputs, np.full(len(frames), doubt, outputs.dtype) + NOT_A_DIGIT]

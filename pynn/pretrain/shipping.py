@@ -31,5 +31,5 @@ def without_last_class(net: Network) -> Network:
     shorter = net.copy()
     last = shorter.layers[-1]
     last.params = {name: a[..., :-1] - a[..., -1:] for name, a in last.params.items()}
-    shorter.classes = net.classes[:-1]
+    shorter.classes, shorter.spots_junk = net.classes[:-1], True
     return shorter

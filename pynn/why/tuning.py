@@ -8,7 +8,7 @@ from pynn.augment import affine
 from pynn.dataset import Dataset, as_inputs
 from pynn.errors import PynnError
 from pynn.initial import Rng
-from pynn.ink.reading import NOT_A_DIGIT, UNKNOWN, judge, reader
+from pynn.ink.reading import NOT_A_DIGIT, UNKNOWN, judge
 from pynn.ink.strokes import frame_strokes
 from pynn.layers import Layer, Mode, Sigmoid
 from pynn.layers.base import INFERENCE, Backward
@@ -94,7 +94,7 @@ def _tune(net: Network, drawings: Dataset, mnist: Dataset, seed: int) -> Work[Tu
     steps = min(FEWEST_STEPS + 4 * len(drawings), MOST_STEPS)
     twin = learner = net.copy()
     parts = [_draw(drawings, steps * OWN, rng)]
-    if net.spec == reader().spec:  # shown only digits, it would soon take anything for one
+    if net.spots_junk:  # shown only digits, it would soon take anything for one
         learner = Network(*twin.layers, _NotADigit(), input_shape=net.input_shape)
         junk = []
         for _ in range(SCRIBBLE_BATCHES):

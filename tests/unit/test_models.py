@@ -40,7 +40,8 @@ def few():
 def test_a_shipped_model_is_small_accurate_and_of_its_plan(name, accuracy):
     net = pynn.load(name)
     assert sum(path.stat().st_size for path in (SHIPPED / name).glob("*.npy")) <= 1_000_000
-    assert net.spec == PLANS[name].finished(pynn.build(PLANS[name].net, (28, 28))).spec
+    planned = PLANS[name].finished(pynn.build(PLANS[name].net, (28, 28)))
+    assert (net.spec, net.spots_junk) == (planned.spec, planned.spots_junk)
     assert net.classes == tuple("0123456789")
     result = pynn.evaluate(net, pynn.load_mnist().test)
     assert (result.logits.shape, result.logits.dtype) == ((10_000, 10), np.float32)

@@ -43,6 +43,17 @@ def test_low_logits_mean_junk_only_for_the_reader_and_its_copies():
         assert digit.confidence < 0.1
 
 
+def test_spotting_junk_is_saved_with_a_network_and_does_not_follow_from_its_layers(tmp_path):
+    spotter = answering([1e-9, 1e-6])
+    spotter.spots_junk = True
+    lookalike = pynn.build(reader().spec, (28, 28))
+    lookalike.assign(reader().arrays())
+    for net, refuses in ((spotter, True), (lookalike, False)):
+        pynn.save(net, tmp_path / "model.npz")
+        (digit,) = judge([CROSS], net=pynn.load(tmp_path / "model.npz"))
+        assert (digit.text == "?") == refuses
+
+
 def test_a_network_that_ends_in_a_sigmoid_is_judged_by_its_own_shares():
     (digit,) = judge([SEVEN], net=answering([1 / 9, 9], pynn.Sigmoid()))
     assert (digit.text, digit.confidence) == ("1", pytest.approx(0.9))
