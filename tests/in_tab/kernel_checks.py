@@ -110,6 +110,13 @@ def test_products_round_as_float32_does(kernels):
     assert np.isnan(kernels.matmul(a * (a > 1), b)).any(axis=1).nonzero()[0].tolist() == [2]
 
 
+def test_float64_products_of_any_shape_and_stride(kernels):
+    rng = np.random.default_rng(6)
+    for m, k, n in rng.choice(SIZES, (100, 3)):
+        a, b = (scattered(whole_numbers(s, rng).astype(float), rng) for s in ((m, k), (k, n)))
+        assert_array_equal(kernels.matmul(a, b), a @ b, strict=True)
+
+
 def test_what_no_kernel_covers_is_left_to_numpy(kernels):
     a = np.ones((2, 3), np.float32)
     for left, right in [(a, a.T.astype(float)), (a.astype(">f4"), a.T), (a[0], a.T), (a, a[0])]:
