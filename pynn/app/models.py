@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pynn import modelfile
 from pynn.app import request
 from pynn.errors import PynnError
+from pynn.ink.reading import reader
 from pynn.modelfile import Saved
 from pynn.network import Network
 
@@ -26,7 +27,7 @@ def saved(name: str) -> Saved:
     if name not in _models:
         if name not in SHIPPED:
             raise PynnError("That model is no longer loaded. Choose it again.")
-        _models[name] = Saved(modelfile.load(name))
+        _models[name] = Saved(reader() if name == "reader" else modelfile.load(name))
     return _models[name]
 
 

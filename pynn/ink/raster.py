@@ -16,9 +16,8 @@ MAX_DABS = 20_000
 
 
 def bounds(strokes: Sequence[Array]) -> Box:
-    points = np.concatenate(strokes)
-    x, y = points[:, 0], points[:, 1]
-    return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+    xy = np.concatenate(strokes, dtype=np.float64).T.copy()
+    return Box(*np.minimum.reduce(xy, 1).tolist(), *np.maximum.reduce(xy, 1).tolist())
 
 
 def extent(box: Box) -> float:

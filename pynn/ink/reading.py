@@ -87,7 +87,6 @@ def _weigh(frames: Array, net: Network, doubt: ArrayLike) -> tuple[Array, Array]
 def judge(
     frames: Sequence[Array] | Array,
     boxes: Sequence[Sequence[float]] | None = None,
-    lines: Sequence[int] | None = None,
     net: Network | None = None,
     doubt: ArrayLike = 0.0,
 ) -> list[Digit]:
@@ -115,7 +114,6 @@ def judge(
                 runner_up=close[0] if close else None,
                 box=Box(*map(float, (0, 0, SIZE, SIZE) if boxes is None else boxes[index])),
                 pixels=pixels[index],
-                line=0 if lines is None else int(lines[index]),
             )
         )
     return digits

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -120,6 +120,50 @@ def stage_pictures(strokes: Strokes, pad: Pad, skip: Collection[str] = ()) -> di
     }
 
 
+def _key(strokes: Sequence[Array]) -> tuple[bytes, ...]:
+    return tuple(stroke.tobytes() for stroke in strokes)
+
+
+class PadReader:
+    """Reads a drawing again and again as it grows, judging only the digits that have changed.
+
+    So the network must not change meanwhile. The arguments are those of `read_strokes`.
+    """
+
+    def __init__(
+        self, net: Network | None = None, pad: Pad | None = None, skip: Collection[str] = ()
+    ) -> None:
+        self.net, self.pad, self.skip = net, pad, _skipped(skip, pad)
+        self._judged: dict[tuple[bytes, ...], Digit] = {}
+
+    def _judge(self, parts: list[list[Array]]) -> None:
+        wanted = {_key(strokes): strokes for strokes in parts}
+        new = {key: strokes for key, strokes in wanted.items() if key not in self._judged}
+        digits = judge(
+            [_frame(strokes, self.pad, self.skip) for strokes in new.values()],
+            [bounds(strokes) for strokes in new.values()],
+            self.net,
+            [doubt(strokes) for strokes in new.values()],
+        )
+        known = self._judged | dict(zip(new, digits, strict=True))
+        self._judged = {key: known[key] for key in wanted}
+
+    def read(self, strokes: Strokes) -> Reading:
+        ink = checked(strokes)
+        if not ink:
+            return Reading()
+        marks = _without_dots(ink, self.pad)
+        lines = with_points(group(marks), ink) if marks else [[Part(ink, is_dot=True)]]
+        self._judge([part.strokes for line in lines for part in line])
+        digits = []
+        for number, line in enumerate(lines):
+            for part in line:
+                digit = replace(self._judged[_key(part.strokes)], line=number)
+                facts = vars(unread(digit) if part.is_dot else digit)
+                digits.append(DrawnDigit(**facts, strokes=part.strokes))
+        return Reading(tuple(digits))
+
+
 def read_strokes(
     strokes: Strokes,
     net: Network | None = None,
@@ -133,22 +177,4 @@ def read_strokes(
     `pad` tells a tap from a tiny digit, and allows `STAGES` to be skipped. Each digit of the result
     is a `DrawnDigit`.
     """
-    ink, skipped = checked(strokes), _skipped(skip, pad)
-    if not ink:
-        return Reading()
-    marks = _without_dots(ink, pad)
-    lines = with_points(group(marks), ink) if marks else [[Part(ink, is_dot=True)]]
-    parts = [part for line in lines for part in line]
-    digits = judge(
-        [_frame(part.strokes, pad, skipped) for part in parts],
-        [bounds(part.strokes) for part in parts],
-        [number for number, line in enumerate(lines) for _ in line],
-        net,
-        [doubt(part.strokes) for part in parts],
-    )
-    return Reading(
-        tuple(
-            DrawnDigit(**vars(unread(digit) if part.is_dot else digit), strokes=part.strokes)
-            for digit, part in zip(digits, parts, strict=True)
-        )
-    )
+    return PadReader(net, pad, skip).read(strokes)

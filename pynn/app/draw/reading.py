@@ -1,5 +1,6 @@
 """Reading what is on the pad: pen strokes or a photo."""
 
+import functools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict
 
@@ -8,13 +9,14 @@ import numpy as np
 from pynn.app import models, request
 from pynn.errors import PynnError
 from pynn.ink.reading import Reading
-from pynn.ink.strokes import STAGES, Pad, read_strokes, stage_pictures
+from pynn.ink.strokes import STAGES, Pad, PadReader, stage_pictures
 from pynn.linalg import Array
 
 if TYPE_CHECKING:
     from pynn.ink.photo import Photo
 
 _photo: "Photo | None" = None
+_pad_reader = functools.lru_cache(1)(PadReader)
 
 
 class PadSize(TypedDict):
@@ -64,8 +66,8 @@ def ink(
     model: str, strokes: list[list[tuple[float, float]]], pad: PadSize, skip: list[str]
 ) -> ReadNumber:
     """`skip` names the stages that are switched off. Those that only photos have are ignored."""
-    off = set(skip).intersection(STAGES)
-    return _for_the_page(read_strokes(strokes, models.get(model), pad=Pad(**pad), skip=off))
+    off = frozenset(skip).intersection(STAGES)
+    return _for_the_page(_pad_reader(models.get(model), Pad(**pad), off).read(strokes))
 
 
 @request

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -17,8 +19,8 @@ def answering(shares, *more_layers, classes=()):
 
 
 def test_a_clear_digit_has_no_runner_up():
-    (digit,) = judge([SEVEN], [(1, 2, 3, 4)], [5])
-    assert (digit.text, digit.runner_up, digit.box, digit.line) == ("7", None, (1, 2, 3, 4), 5)
+    (digit,) = judge([SEVEN], [(1, 2, 3, 4)])
+    assert (digit.text, digit.runner_up, digit.box) == ("7", None, (1, 2, 3, 4))
     assert digit.confidence > 0.9
     assert digit.probabilities.sum() == pytest.approx(1)
     assert np.array_equal(digit.pixels, SEVEN)
@@ -71,5 +73,6 @@ def test_a_network_for_other_data_is_refused():
 
 
 def test_text_joins_lines():
-    assert Reading(tuple(judge([SEVEN, CROSS, SEVEN], lines=[0, 0, 1]))).text == "7?\n7"
+    seven, cross = judge([SEVEN, CROSS])
+    assert Reading((seven, cross, replace(seven, line=1))).text == "7?\n7"
     assert Reading(tuple(judge([]))).text == ""

@@ -6,7 +6,15 @@ from hypothesis import strategies as st
 import pynn
 from pynn import PynnError, read_strokes
 from pynn.ink.raster import along, bounds
-from pynn.ink.strokes import MAX_POINTS, MAX_STROKES, STAGES, Pad, frame_strokes, stage_pictures
+from pynn.ink.strokes import (
+    MAX_POINTS,
+    MAX_STROKES,
+    STAGES,
+    Pad,
+    PadReader,
+    frame_strokes,
+    stage_pictures,
+)
 from pynn.pretrain.sketch import sketch
 
 PAD = Pad(400, 400, pen=12)
@@ -266,3 +274,20 @@ def test_any_ink_gives_sound_frames(strokes, skip):
             assert digit.pixels.dtype == np.float32
             assert 0 <= digit.pixels.min() <= digit.pixels.max() <= 1
             assert 0 <= digit.confidence <= 1
+
+
+def test_a_growing_drawing_reads_as_it_would_afresh_and_old_digits_are_not_judged_again():
+    net, shown = pynn.load("mlp"), []
+    prepare = net.prepare
+    net.prepare = lambda x: shown.append(len(x)) or prepare(x)
+    again, strokes = PadReader(net, PAD), [*write("475\n20")[::-1], np.array([(60.0, 250.0)])]
+    for count in [*range(len(strokes) + 1), 3, 0, 2]:
+        got, fresh = again.read(strokes[:count]), read_strokes(strokes[:count], net, pad=PAD)
+        assert got.text == fresh.text
+        for one, other in zip(got.digits, fresh.digits, strict=True):
+            assert (one.box, one.line) == (other.box, other.line)
+            np.testing.assert_allclose(one.probabilities, other.probabilities, atol=1e-5)
+    again.read(write("4750"))
+    shown.clear()
+    assert again.read(write("47502")).text == "47502"
+    assert shown == [1]
