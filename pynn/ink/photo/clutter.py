@@ -32,6 +32,17 @@ def _fits(found: Found, company: Sequence[Found]) -> bool:
     return 0.6 < found.mark.height / height < 1.7 and (gap < height or found.telling)
 
 
+def _is_rim(found: Found, line: Sequence[Found]) -> bool:
+    """The side of a board or a frame: a very doubtful upright, at one end of undoubted digits."""
+    rest = [other for other in line if other is not found]
+    return (
+        found.mark.doubt == Doubt.STRONG
+        and found.mark.height > 5 * found.mark.width
+        and (found is line[0] or found is line[-1])
+        and any(not other.mark.doubt and other.digit.confidence > SURE for other in rest)
+    )
+
+
 def without_clutter(lines: Sequence[list[Found]]) -> list[list[Found]]:
     trusted = set(_trusted([found for line in lines for found in line]))
     digits = [found for found in trusted if found.digit.text != UNKNOWN]
@@ -64,5 +75,6 @@ def without_clutter(lines: Sequence[list[Found]]) -> list[list[Found]]:
         ):
             company = sound + telling
             company += [found for found in sure if _fits(found, company)]
-            kept.append([f for f in line if f in trusted or _fits(f, company)])
+            line = [f for f in line if f in trusted or _fits(f, company)]
+            kept.append([f for f in line if not _is_rim(f, line)])
     return [line for line in kept if line]

@@ -63,6 +63,20 @@ def _as_one_digit(pieces: Sequence[Mark], lines: Lines, segmenter: Segmenter) ->
     return [found] if score + bonus - 15 * max(gap - 0.05, 0) > apart else lines
 
 
+def _as_one_drawing(pieces: Sequence[Mark], lines: Lines, segmenter: Segmenter) -> Lines:
+    """The eyes of a face are no 11. They are small details, and most of the ink is not read."""
+    digits = [found for line in lines for found in line if found.digit.text != UNKNOWN]
+    if not digits or not 2 < len(pieces) <= FEW or any(found.telling for found in digits):
+        return lines
+    whole, read = join(pieces), join([found.mark for found in digits])
+    if read.height > 0.45 * whole.height or len(read.x) > 0.5 * len(whole.x):
+        return lines
+    if whole.width > 1.8 * whole.height or nearness(pieces) > 0.5 * whole.size:
+        return lines
+    found = segmenter.group([whole])[1]
+    return [found] if found[0].digit.text == UNKNOWN else lines
+
+
 def find_digits(marks: Sequence[Mark]) -> Lines:
     """Lines from the top down, each of digits from left to right, turned upright."""
     marks = [m for m in marks if m.doubt < Doubt.STRONG or m.width < 4 * m.height]  # wood grain
@@ -72,6 +86,7 @@ def find_digits(marks: Sequence[Mark]) -> Lines:
     lines = without_clutter(_read_lines(without_frames(marks), segmenter))
     pieces = [mark for mark in marks if mark.doubt < Doubt.STRONG]
     lines = _as_one_digit(pieces, _as_one_line(pieces, lines, segmenter), segmenter)
+    lines = _as_one_drawing([mark for mark in marks if not mark.doubt], lines, segmenter)
     if [found.digit.text for line in lines for found in line] == [UNKNOWN]:
         return _as_one_digit(marks, lines, segmenter)  # a close crop leaves pieces on the border
     return lines

@@ -14,6 +14,7 @@ from pynn.network import Network
 SURE = 0.85  # a confidence above this is seldom an accident
 BATCH = 32
 CANVAS = 54  # a mark is redrawn about this large before its pen is changed
+USUAL_LENGTH = 2.9  # of a digit's line, in units of its size; nine in ten are no longer
 THINNEST, THICKEST = 2.2, 3.4  # in pixels of the frame; strokes in between are left as they are
 
 
@@ -66,16 +67,35 @@ def _with_even_pen(canvas: Array) -> Array:
     return _grow(canvas, (wanted - width) / 2)
 
 
-def frame_mark(mark: Mark, skip: Collection[str] = ()) -> Array:
-    """The 28×28 float32 input for this mark. The stages "pen" and "centre" can be skipped."""
-    canvas = _canvas(mark) if "pen" in skip else _with_even_pen(_canvas(mark))
+def _framed(canvas: Array, skip: Collection[str]) -> Array:
+    if "pen" not in skip:
+        canvas = _with_even_pen(canvas)
     frame = fit(canvas * (canvas > 0.15 * canvas.max()))
     return frame if "centre" in skip else centre(frame)
 
 
-def _strictness(mark: Mark) -> float:
-    """Leniency is for ink as coarse as MNIST's. At three times that size it is all gone."""
-    return -NOT_A_DIGIT * min(max(mark.size / FIT - 1, 0) / 2, 1)
+def frame_mark(mark: Mark, skip: Collection[str] = ()) -> Array:
+    """The 28×28 float32 input for this mark. The stages "pen" and "centre" can be skipped."""
+    return _framed(_canvas(mark), skip)
+
+
+def _line_length(canvas: Array) -> float:
+    width = _stroke_width(canvas)
+    return float(canvas.sum()) / width / max(max(canvas.shape) - 2 - width, 1)
+
+
+def line_length(mark: Mark) -> float:
+    """How far a pen went to make it, in units of its size. A dash or a solid patch has about 1."""
+    return _line_length(_canvas(mark))
+
+
+def _strictness(mark: Mark, canvas: Array) -> float:
+    """Leniency is for ink as coarse as MNIST's. At three times that size it is all gone.
+
+    Such clear ink also shows how long its line is, and a doodle's is longer than a digit's.
+    """
+    clarity = min(max(mark.size / FIT - 1, 0) / 2, 1)
+    return clarity * (min(6 * max(_line_length(canvas) - USUAL_LENGTH, 0), 5) - NOT_A_DIGIT)
 
 
 def judge_marks(
@@ -91,6 +111,7 @@ def judge_marks(
     batches = (marks[start : start + BATCH] for start in range(0, len(marks), BATCH))
     digits = []
     for batch in batches:
-        doubts = [max(doubt, _strictness(mark)) for mark in batch]
-        digits += judge([frame_mark(mark, skip) for mark in batch], net=net, doubt=doubts)
+        canvases = [_canvas(mark) for mark in batch]
+        doubts = [max(doubt, strictness) for strictness in map(_strictness, batch, canvases)]
+        digits += judge([_framed(canvas, skip) for canvas in canvases], net=net, doubt=doubts)
     return digits

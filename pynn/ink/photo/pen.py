@@ -19,6 +19,7 @@ ROWS = 120  # about this many rows are looked at, and as many columns
 class Pen:
     lighter: tuple[bool, ...]  # than the ground, for each colour: red on blue is both
     width: float  # pixels
+    likely: bool  # or else it is tried only if its opposite finds no writing
 
 
 def _crossings(planes: Array) -> Iterator[tuple[Array, Array, Array]]:
@@ -43,22 +44,23 @@ def _crossings(planes: Array) -> Iterator[tuple[Array, Array, Array]]:
         yield change[:, row[pair], x[pair]].T, np.diff(x)[pair], np.full(len(pair), step**2.0)
 
 
-def _pen(light: bool, change: Array, length: Array, weight: Array) -> Pen:
+def _pen(light: bool, change: Array, length: Array, weight: Array, likely: bool) -> Pen:
     colour = (change * (weight / (length + 2))[:, None]).sum(axis=0)
     contrary = colour * (-1 if light else 1) > 0.15 * np.abs(colour).max()
     tally = np.bincount(length, weight, minlength=1).cumsum()
     width = max(float(np.searchsorted(tally, 0.4 * tally[-1])), 1)
-    return Pen(tuple((contrary != light).tolist()), width)
+    return Pen(tuple((contrary != light).tolist()), width, likely)
 
 
 def find_pens(planes: Array) -> list[Pen]:
-    """The likeliest pen for a uint8 picture (channels, h, w); then its opposite, if that may be."""
+    """The likeliest pen for a uint8 picture (channels, h, w), and then its opposite."""
     both_ways = [*_crossings(planes), *_crossings(planes.transpose(0, 2, 1))]
     change, length, weight = map(np.concatenate, zip(*both_ways, strict=True))
     light = change.max(axis=1) > -change.min(axis=1)
     votes = weight / (length + 2)  # strokes are narrower than the spaces between them
     for_light, for_dark = votes[light].sum(), 1.05 * votes[~light].sum()
-    order = [True, False] if for_light > for_dark else [False]
-    if for_dark / 2 < for_light <= for_dark:
-        order.append(True)
-    return [_pen(o, change[light == o], length[light == o], weight[light == o]) for o in order]
+    pens = [
+        _pen(o, change[light == o], length[light == o], weight[light == o], likely)
+        for o, likely in ((False, True), (True, bool(for_light > for_dark / 2)))
+    ]
+    return pens[::-1] if for_light > for_dark else pens

@@ -132,6 +132,30 @@ def test_a_digit_cropped_with_no_margin(digit):
     assert text_of(255 - np.asarray(mask.crop(mask.getbbox()))) == digit
 
 
+def plotted(digit, ground, ink, axes):
+    """An MNIST digit as a notebook shows it: a large square on a white figure."""
+    pixels = sample().values[list(sample().labels).index(digit)]
+    mask = Image.fromarray(pixels).resize((364, 364), Image.Resampling.NEAREST if axes else None)
+    figure = Image.new("RGB", (640, 480), "white")
+    draw = ImageDraw.Draw(figure)
+    draw.rectangle((143, 58, 508, 423), ground, "black" if axes else None)
+    figure.paste(ink, (144, 59), mask)
+    for tick in range(0, 28 * axes, 5):
+        draw.text((134, 65 + 13 * tick), str(tick), "black", anchor="rm", font_size=14)
+        draw.text((150 + 13 * tick, 434), str(tick), "black", anchor="mt", font_size=14)
+    return np.asarray(figure)
+
+
+def test_a_digit_on_a_tile_is_read_and_not_the_tile():
+    texts = [text_of(plotted(digit, "black", "white", axes=False)) for digit in range(10)]
+    assert texts == list("0123456789")
+
+
+@pytest.mark.parametrize(("ground", "ink"), [("black", "white"), ("white", "black")])
+def test_a_digit_in_a_plot_is_read_and_not_the_axes(ground, ink):
+    assert [text_of(plotted(digit, ground, ink, axes=True)) for digit in (2, 6, 9)] == list("269")
+
+
 def test_grainy_chalk_runs_together():
     pixels = photo_of("482", ink=(255, 255, 255), paper=(0, 0, 0), noise=0, blur=0)[..., 0]
     assert text_of(pixels * (rng(0).random(pixels.shape) < 0.3)) == "482"
@@ -179,17 +203,29 @@ def test_scenery_is_not_read_but_a_lone_1_in_it_is(kind, seeds):
 
 
 T = np.linspace(0, 1, 150)
+RING = np.column_stack([np.cos(6.3 * T), np.sin(6.3 * T)]) / 2
 SCRIBBLES = {
     "zigzag": [np.column_stack([np.linspace(0, 2, 9), np.arange(9) % 2])],
     "spiral": [np.column_stack([T * np.cos(20 * T), T * np.sin(20 * T)]) / 2],
     "cross": [np.array([[0, 0], [1, 1.0]]), np.array([[0, 1], [1, 0.0]])],
     "dash": [np.array([[0, 0], [2, 0.05]])],
+    "face": [
+        RING,
+        np.array([[-0.18, -0.25], [-0.18, -0.08]]),
+        np.array([[0.18, -0.25], [0.18, -0.08]]),
+        np.array([[-0.25, 0.18], [0.25, 0.18]]),
+    ],
 }
 
 
 @pytest.mark.parametrize("name", SCRIBBLES)
 def test_a_scribble_is_one_question_mark(name):
     assert text_of(page_of(SCRIBBLES[name])) == "?"
+
+
+def test_the_spaces_in_a_dense_drawing_are_not_read_as_light_digits():
+    texts = [text_of(page_of([rng(seed).uniform(0, 1.5, (14, 2))], 0.12)) for seed in range(20)]
+    assert texts.count("?") >= 17, texts
 
 
 def test_a_doodle_is_not_sliced_into_digits():
