@@ -61,17 +61,19 @@ def _is_written(photo: Photo) -> bool:
     return 2 * sum(f.telling and line_length(f.mark) > 1.5 for f in found) >= len(found)
 
 
-def _is_ragged(mark: Mark) -> bool:
-    """Whether its outline has dents. A board's or a sheet's has none, however it is turned."""
-    dents = 0.0
-    for along, across in ((mark.x, mark.y), (mark.y, mark.x)):
-        places = (along - along.min()).astype(np.intp)
-        for side in (across - across.min(), across.max() - across):
-            reach = np.zeros(places.max() + 1, side.dtype)
-            np.maximum.at(reach, places, side)
-            rising, falling = np.maximum.accumulate(reach), np.maximum.accumulate(reach[::-1])[::-1]
-            dents += float((np.minimum(rising, falling) - reach).sum())
-    return dents > 0.03 * mark.width * mark.height
+def _is_tangle(mark: Mark) -> bool:
+    """Whether it has dents in its outline, or many holes. A board or a sheet has neither."""
+    rows, columns = ((v - v.min()).astype(np.intp) for v in (mark.y, mark.x))
+    ink = np.zeros((rows.max() + 1, columns.max() + 1), bool)
+    ink[rows, columns] = True
+    dents = crossings = 0
+    for lines in (ink, ink.T):
+        crossings += int((lines[:, 1:] > lines[:, :-1]).sum() + lines[:, 0].sum())
+        for side in (lines, lines[:, ::-1]):
+            depth = side.argmax(axis=1)
+            before, after = np.minimum.accumulate(depth), np.minimum.accumulate(depth[::-1])[::-1]
+            dents += int((depth - np.maximum(before, after)).sum())
+    return dents > 0.03 * ink.size or crossings > 2.2 * sum(ink.shape)
 
 
 def _surrounds(drawing: Photo, photo: Photo) -> bool:
@@ -85,11 +87,13 @@ def _surrounds(drawing: Photo, photo: Photo) -> bool:
     left, top, right, bottom = np.array(box) * drawing.factor / photo.factor
     read = [found.mark.turned(-found.mark.turn) for found in photo.found]
     inside = all(left < m.x.mean() < right and top < m.y.mean() < bottom for m in read)
-    return inside and _is_ragged(mark)
+    return inside and _is_tangle(mark)
 
 
 @dataclass(frozen=True)
 class Picture:
+    """What `prepare` made of some pixels, and the stages to skip in looking at it."""
+
     planes: Array
     factor: int
     skip: Collection[str]

@@ -228,6 +228,11 @@ def test_the_spaces_in_a_dense_drawing_are_not_read_as_light_digits():
     assert texts.count("?") >= 17, texts
 
 
+def test_a_mesh_with_a_smooth_outline_is_no_board_with_writing_on_it():
+    t = np.linspace(0, 2 * np.pi, 600)
+    assert text_of(page_of([np.column_stack([np.sin(5 * t), np.sin(6 * t)]) / 2], 0.07)) == "?"
+
+
 def test_a_doodle_is_not_sliced_into_digits():
     t = np.linspace(0, 2 * np.pi, 200)
     butterfly = np.column_stack([1.3 * np.sin(2 * t) * np.cos(t), np.sin(2 * t) * np.sin(t)])
