@@ -8,8 +8,16 @@ from collections.abc import Iterable
 import numpy as np
 
 from pynn.initial import Rng
-from pynn.linalg import Array, elementwise, matmul
+from pynn.linalg import Array, elementwise, gather, matmul
 from pynn.training import Augment
+
+
+@elementwise
+def _in_frame(position: Array, last: float) -> tuple[Array, Array]:
+    """The framed image's row or column at or before this position, and how far past it that is."""
+    inside = np.minimum(np.maximum(position + 1, 0), last)
+    whole = np.floor(inside)
+    return whole, inside - whole
 
 
 @elementwise
@@ -30,13 +38,12 @@ def resample(images: Array, ys: Array, xs: Array) -> Array:
     """The images' values at these fractional rows and columns; blank beyond their edges."""
     n, height, width = images.shape
     framed = _framed(images, after=2)
-    ys, xs = np.clip(ys + 1, 0, height + 1), np.clip(xs + 1, 0, width + 1)
-    top, left = np.floor(ys), np.floor(xs)
+    (top, down), (left, across) = _in_frame(ys, height + 1.0), _in_frame(xs, width + 1.0)
     row = width + 3
     at = (top * row + left).astype(np.intp) + (np.arange(n) * framed[0].size)[:, None, None]
     flat = framed.ravel()
-    a, b, c, d = (flat[offset:].take(at) for offset in (0, 1, row, row + 1))
-    return _blend(a, b, c, d, xs - left, ys - top)
+    a, b, c, d = (gather(flat[offset:], at) for offset in (0, 1, row, row + 1))
+    return _blend(a, b, c, d, across, down)
 
 
 def _grid(images: Array) -> tuple[Array, Array]:

@@ -52,6 +52,13 @@ def as_matrix(a: Array, row_axes: int) -> Array:
     return a.reshape(math.prod(a.shape[:row_axes]), math.prod(a.shape[row_axes:]))
 
 
+def gather(values: Array, places: Array) -> Array:
+    """`values[places]` for a row of numbers. A place beyond either end counts as that end."""
+    if _kernels is None:
+        return values.take(places, mode="clip")
+    return _kernels.gather(values, places)
+
+
 def column_sums(a: Array) -> Array:
     """(m, n) gives (n,). A product with a row of ones is several times faster than `sum(0)`."""
     return matmul(_ones(len(a), a.dtype), a)[0]

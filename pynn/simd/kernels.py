@@ -16,7 +16,7 @@ import numpy as np
 
 from pynn.linalg import Array, Shape
 from pynn.simd.layout import DEPTH, PAYLOAD, SPAN, TILES, loop_name, operands, result_count
-from pynn.simd.plans import plan_loop, plan_product
+from pynn.simd.plans import plan_gather, plan_loop, plan_product
 
 FOLDER = Path(__file__).parent
 """Where the site's build puts `relaxed.wasm` and `plain.wasm`."""
@@ -105,6 +105,7 @@ class Kernels:
         if _address(probe) != probe.ctypes.data:
             raise RuntimeError("This NumPy does not lay out its arrays as the kernels expect.")
         self._fingerprint = _built_in(self._library, "fingerprint", probe)
+        self._gather = _built_in(self._library, "gather")
 
     def _remember(self, key: tuple[Any, ...], arrays: tuple[Array, ...], *plan: Any) -> Any:
         if len(self._plans) >= MOST_PLANS:
@@ -132,6 +133,13 @@ class Kernels:
             return _without_kernel(left.copy() if isinstance(left, Unfolded) else left, b)
         kernel(a, b, c := make(), self._scratch, table)
         return c
+
+    def gather(self, values: Array, places: Array) -> Array:
+        """`values.take(places, mode="clip")`."""
+        if (table := plan_gather(values, places)) is None:
+            return values.take(places, mode="clip")
+        self._gather(values, places, picked := self._maker(places.shape)(), table)
+        return picked
 
     def _plan_loop(self, formula: Callable[..., Any], args: tuple[Any, ...], in_place: bool) -> Any:
         kinds, results = [k for k in operands(formula) if k != "float"], result_count(formula)

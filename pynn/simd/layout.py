@@ -15,6 +15,8 @@ DEPTH, SPAN = 128, 480
 """Rows and columns of the right factor that are worked through at a time, to stay in the cache."""
 STRIPS = (32, 16, 8, 4)
 """How many columns the zero-skipping product can take at a time."""
+PROBES = 64
+"""Entries of the left factor that are looked at to judge how many are zero."""
 
 OUTER_AXES = 3
 """Axes that an elementwise loop can step over, besides the one along which its numbers adjoin."""

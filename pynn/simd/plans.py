@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from pynn.linalg import Array, Shape
-from pynn.simd.layout import OUTER_AXES, STRIPS, TILES
+from pynn.simd.layout import OUTER_AXES, PROBES, STRIPS, TILES
 
 
 def _holds(array: Array, dtype: type) -> bool:
@@ -21,6 +21,16 @@ def _offsets(shape: Shape, strides: Shape) -> Array:
     for length, stride in zip(shape, strides, strict=True):
         offsets = (offsets[:, None] + np.arange(length, dtype=np.int32) * stride).ravel()
     return offsets
+
+
+def _break_even(columns: Array, n: int) -> float:
+    """The share of non-zeros in A below which skipping the zeros is quicker; fitted to timings.
+
+    A non-zero costs twice what it does in a tile. Finding it costs more, spread over C's n columns:
+    least where a row of A lies in one piece, and most where it is too scattered for the cache.
+    """
+    in_one_piece = columns[1] - columns[0] == 4
+    return 0.55 - (10 if in_one_piece else 20 if len(columns) <= 512 else 55) / n
 
 
 def plan_product(
@@ -47,12 +57,22 @@ def plan_product(
 
     tile = min((8, 12, 4), key=registers)
     strip = next((width for width in STRIPS if width <= n and b.strides[1] == 4), 0)
+    name, sparse_below = f"tiles_{tile}", 0
     if strip and min(m, k) <= 2:  # too little work to repay the packing of B
         name = f"strips_{strip}"
-    else:
-        name = f"either_{tile}" if strip == STRIPS[0] else f"tiles_{tile}"
-    head = np.array([m, k, n, *b.strides], np.int32)
+    elif strip == STRIPS[0] and (share := _break_even(columns, n)) > 0:
+        name, sparse_below = f"either_{tile}", round(share * PROBES)
+    head = np.array([m, k, n, *b.strides, sparse_below], np.int32)
     return name, np.concatenate([head, rows, columns]), (m, n)
+
+
+def plan_gather(values: Array, places: Array) -> Array | None:
+    """The table for picking from one row of numbers. Neither array may have gaps."""
+    if not (_holds(values, np.float32) and _holds(places, np.int32)):
+        return None
+    if values.strides != (4,) or not len(values) or not places.flags.c_contiguous:
+        return None
+    return np.array([len(values), places.size], np.int32)
 
 
 def _broadcast(array: Array, shape: Shape) -> Shape | None:

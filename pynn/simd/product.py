@@ -4,11 +4,8 @@ A[i, k] lies at `rows[i] + columns[k]` bytes from its start. Those two tables de
 or every window of a convolution, as easily as a plain matrix, so A is never copied.
 """
 
-from pynn.simd.layout import DEPTH, SPAN, STRIPS, TILES
+from pynn.simd.layout import DEPTH, PROBES, SPAN, STRIPS, TILES
 from pynn.simd.wat import Int, Kernel, constant, load, splat
-
-PROBES = 64
-"""Entries of A that are looked at to judge how many are zero."""
 
 
 class Product(Kernel):
@@ -16,10 +13,10 @@ class Product(Kernel):
         super().__init__(name)
         self.relaxed = relaxed
         self.A, self.B, self.C, self.scratch, plan = map(self.array, range(5))
-        self.m, self.k, self.n, self.b_down, self.b_across = (
-            self.integer(plan[i]) for i in range(5)
+        self.m, self.k, self.n, self.b_down, self.b_across, self.sparse_below = (
+            self.integer(plan[i]) for i in range(6)
         )
-        self.rows = self.integer(plan + 20)
+        self.rows = self.integer(plan + 24)
         self.columns = self.integer(self.rows + self.m * 4)
 
     def accumulate(self, total: str, a: str, b: str) -> None:
@@ -140,17 +137,17 @@ def strips(width: int, relaxed: bool) -> Kernel:
 
 
 def either(width: int) -> Kernel:
-    """Skips zeros if more than half of a scattered few entries of A are zero."""
+    """Skips zeros if, of a scattered few entries of A, enough are zero to repay it."""
     f = Product(f"either_{width}", relaxed=False)
-    zeros = f.integer(0)
+    others = f.integer(0)
     with f.loop(0, PROBES) as p:
         i, k = (p * 40503).op("rem_u", f.m), (p * 25717).op("rem_u", f.k)
         bits = f.integer((f.A + f.rows[i] + f.columns[k])[0])
-        f.set(zeros, zeros + (bits + bits).op("eq", 0))
-    with f.when(zeros < PROBES // 2):
-        f.call(f"tiles_{width}")
-        f.otherwise()
+        f.set(others, others + (bits + bits).op("ne", 0))
+    with f.when(others < f.sparse_below):
         f.call(f"strips_{STRIPS[0]}")
+        f.otherwise()
+        f.call(f"tiles_{width}")
     return f
 
 

@@ -156,6 +156,22 @@ def test_every_formula_on_any_shape_and_stride(kernels, formula):
     assert by_kernel > 15
 
 
+def test_gathering_from_any_place_inside_or_beyond(kernels):
+    rng, by_kernel = np.random.default_rng(7), 0
+    wild = np.iinfo(np.int32)
+    for _ in range(200):
+        values = scattered(rng.standard_normal(rng.choice(SIZES[1:]), np.float32), rng)
+        choices = np.int32([wild.min, *range(-3, len(values) + 3), 2**30, wild.max])
+        places = scattered(rng.choice(choices, rng.choice(SIZES, rng.integers(1, 3))), rng)
+        made = kernels._maker.made
+        expected = values[places.clip(0, len(values) - 1)]
+        assert_array_equal(kernels.gather(values, places), expected, strict=True)
+        by_kernel += kernels._maker.made > made
+    assert by_kernel > 40
+    with pytest.raises(IndexError, match="empty"):
+        kernels.gather(np.float32([]), np.int32([0]))
+
+
 def test_a_plain_number_may_be_of_any_type(kernels):
     w = np.arange(6, dtype=np.float32)
     for rate in (2.0, 2, np.float32(2), np.float64(2), np.array(2), np.int8(2), 2.0):
