@@ -45,6 +45,12 @@ class Job:
         return pynn.evaluate(net, data.test.take(slice(1000))).accuracy
 
 
+def rest():
+    """Before each contender's turn. The one before it keeps the browser and the kernel busy with
+    its garbage for most of a second, which can double the time of a short run."""
+    time.sleep(1)
+
+
 class Isolated(UnderSubPath):
     """With the two headers that let WebAssembly use threads, which pynn does without."""
 

@@ -8,7 +8,7 @@ import statistics
 
 from pynn import Recipe
 from tests.bench.harness import Figure
-from tests.bench.racing import Job, peers
+from tests.bench.racing import Job, peers, rest
 from tests.tab import Tab
 
 OFFSET, ROUNDS = -0.13, 3
@@ -43,8 +43,10 @@ def measure(bench):
                 job = Job(Recipe(net, lr=0.01, batch=batch, epochs=1000), OFFSET)
                 rates = {name: [] for name in ("pynn", *EFFORT)}
                 for _ in range(1 + ROUNDS):  # the first warms everyone up
+                    rest()
                     rates["pynn"].append(tab.run(f"rate({str(job.recipe)!r}, {steps})"))
                     for peer, effort in EFFORT.items():
+                        rest()
                         rates[peer].append(race(peer, job, max(1, round(steps * effort)))[0])
                 median = {name: statistics.median(values[1:]) for name, values in rates.items()}
                 best = max(EFFORT, key=median.get)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pynn import Recipe
 from tests.bench.harness import Figure
-from tests.bench.racing import HAS_TORCH, Job, peers
+from tests.bench.racing import HAS_TORCH, Job, peers, rest
 from tests.bench.watching import click_until, open_recipe
 
 ROUNDS = 5
@@ -45,6 +45,7 @@ def measure(bench):
             job, steps = Job(recipe), steps | ({"PyTorch": 500} if HAS_TORCH else {})
             results = {contender: [] for contender in ("pynn", *steps)}
             for seed, contender in itertools.product(range(ROUNDS), results):
+                rest()
                 if contender == "pynn":
                     result = through_the_page(visitor, replace(recipe, seed=seed))
                 else:
