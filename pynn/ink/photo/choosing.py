@@ -17,7 +17,7 @@ from pynn.linalg import Array
 
 
 def _centrality(found: Found, photo: Photo) -> float:
-    mark = found.mark.turned(-found.mark.turn)
+    mark = found.mark.turned_back()
     return float(centrality(mark.x.mean(), mark.y.mean(), photo.page.darkness.shape))
 
 
@@ -85,7 +85,7 @@ def _surrounds(drawing: Photo, photo: Photo) -> bool:
     if min(box.left, box.top, width - box.right, height - box.bottom) < 1:
         return False
     left, top, right, bottom = np.array(box) * drawing.factor / photo.factor
-    read = [found.mark.turned(-found.mark.turn) for found in photo.found]
+    read = [found.mark.turned_back() for found in photo.found]
     inside = all(left < m.x.mean() < right and top < m.y.mean() < bottom for m in read)
     return inside and _is_tangle(mark)
 

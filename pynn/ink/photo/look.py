@@ -63,7 +63,7 @@ class Photo:
             if self.skip or (net is not None and net is not reader()):
                 marks = [found.mark for found in line]
                 line = list(map(Found, marks, judge_marks(marks, net, self.skip)))
-            lying = [Found(mark.turned(-mark.turn), digit) for mark, digit in line]
+            lying = [Found(mark.turned_back(), digit) for mark, digit in line]
             for mark, digit in with_points(lying, self.page):
                 box = self.factor * np.clip(mark.box, 0, [width, height] * 2)
                 digits.append(replace(digit, box=Box(*box.tolist()), line=number))

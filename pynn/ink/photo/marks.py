@@ -59,6 +59,10 @@ class Mark:
         x, y = self.x * cos + self.y * sin, self.y * cos - self.x * sin
         return Mark(x, y, self.ink, self.doubt, self.turn + angle)
 
+    def turned_back(self) -> "Mark":
+        """As it lay in the picture."""
+        return self.turned(-self.turn)
+
     def part(self, keep: Array) -> "Mark":
         return Mark(self.x[keep], self.y[keep], self.ink[keep], self.doubt, self.turn)
 

@@ -95,5 +95,5 @@ def is_scenery(read: Sequence[Found], page: Page, marks: Sequence[Mark]) -> bool
         or _is_shadow(found, page)
         or _is_ruling(found, page, marks)
         or _is_grain(found, page, marks)
-        for found in (Found(mark.turned(-mark.turn), digit) for mark, digit in read)
+        for found in (Found(mark.turned_back(), digit) for mark, digit in read)
     )
