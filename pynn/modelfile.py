@@ -79,7 +79,7 @@ class Saved:
 
     @classmethod
     def _assemble(cls, text: str, arrays: Params, name: str) -> "Saved":
-        spec, shape, classes, rest = _read_description(text, name)
+        spec, shape, classes, description = _read_description(text, name)
         try:
             planned = architecture.plan(spec, shape)
         except PynnError as error:
@@ -102,11 +102,11 @@ class Saved:
 
         net = architecture.build(spec, shape, init="zeros")
         net.classes = classes or tuple(map(str, range(outputs[0])))
-        net.spots_junk = rest.get("spots_junk") is True
+        net.spots_junk = description.get("spots_junk") is True
         net.assign({key: take(key, blank.shape) for key, blank in net.arrays().items()})
         if "input.mean" in arrays:
             net.scaling = take("input.mean", shape), take("input.spread", shape)
-        return cls(net, rest["notes"], arrays)
+        return cls(net, description["notes"], arrays)
 
 
 def _read_description(text: str, name: str) -> tuple[str, tuple[int, ...], tuple[str, ...], Any]:

@@ -16,6 +16,7 @@ MAX_DABS = 20_000
 
 
 def bounds(strokes: Sequence[Array]) -> Box:
+    # x and y each in one piece: NumPy reduces along a row much faster than down a column.
     xy = np.concatenate(strokes, dtype=np.float64).T.copy()
     return Box(*np.minimum.reduce(xy, 1).tolist(), *np.maximum.reduce(xy, 1).tolist())
 

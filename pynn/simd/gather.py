@@ -1,4 +1,4 @@
-"""Picking numbers out of an array by their places, which NumPy in the tab does ten times slower."""
+"""Picking numbers out of an array by their places, which NumPy in the tab is slow at."""
 
 from pynn.simd.wat import Kernel, as_int
 
